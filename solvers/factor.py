@@ -1,0 +1,60 @@
+"""The triangular factor R of a tall matrix: the one small summary that replaces its rows."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from solvers.arrays import Array, column_lengths, nonzero
+
+GRAM_LIMIT = 1e6
+"""Up to this condition number, XᵀX keeps enough digits to certify full rank and be refined."""
+_ONE_PASS_LIMIT = 30.0
+_SMALL_ENTRIES = 20_000
+_LEAF_ROWS = 2048
+
+
+def condition_number(factor: Array) -> float:
+    """Of the columns at unit length, so that units play no part."""
+    values = np.linalg.svd(factor / nonzero(column_lengths(factor)), compute_uv=False)
+    if len(values) < factor.shape[1] or values[-1] < 1e-150:
+        return np.inf
+    return float(values[0] / values[-1])
+
+
+def gram_factor(gram: Array) -> tuple[Array, float]:
+    """R with RᵀR = XᵀX and its condition number, which is infinite if there is no such R."""
+    try:
+        factor = np.linalg.cholesky(gram).T
+        return factor, condition_number(factor)
+    except np.linalg.LinAlgError:
+        return gram, np.inf
+
+
+def householder_factor(matrix: Array) -> Array:
+    """Factored as a tree of short blocks, so that rounding does not grow with the rows."""
+    leaf = max(_LEAF_ROWS, 8 * matrix.shape[1])
+    if len(matrix) <= leaf:
+        return np.linalg.qr(matrix, mode="r")
+    return merge(householder_factor(matrix[at : at + leaf]) for at in range(0, len(matrix), leaf))
+
+
+def merge(factors: Iterable[Array]) -> Array:
+    """The factor of all the rows behind several factors. Memory does not grow with their number."""
+    pending: list[Array] = []
+    for factor in factors:
+        pending.append(factor)
+        if len(pending) == 8:
+            pending = [np.linalg.qr(np.vstack(pending), mode="r")]
+    return pending[0] if len(pending) == 1 else np.linalg.qr(np.vstack(pending), mode="r")
+
+
+def triangular_factor(matrix: Array) -> Array:
+    """R about as accurate as Householder's, by the fastest route that the conditioning allows."""
+    if matrix.size > _SMALL_ENTRIES:
+        first, condition = gram_factor(matrix.T @ matrix)
+        if condition <= _ONE_PASS_LIMIT:
+            return first
+        if condition <= GRAM_LIMIT:
+            nearly_orthonormal = matrix @ np.linalg.inv(first)
+            return np.linalg.cholesky(nearly_orthonormal.T @ nearly_orthonormal).T @ first
+    return householder_factor(matrix)

@@ -1,0 +1,106 @@
+"""The loop that the iterative methods share: take steps, keep the path, say how it ended."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Array, FitError
+from solvers.design import Design
+from solvers.result import Fit, Status, make_fit
+from solvers.standardise import standardiser
+
+MOST_STEPS = 10_000
+_DIVERGED_GROWTH = 1e8
+
+
+@dataclass(frozen=True, eq=False)
+class Valley:
+    """The loss surface of some columns. R has the same surface, at a cost free of the rows."""
+
+    columns: Array
+    q: Array
+    r: Array
+    steepest: float
+    flattest: float
+    """The largest and the smallest non-zero eigenvalue of XᵀX."""
+
+
+Stepper = Callable[[Valley, Array], Iterator[Array]]
+"""Yields the coefficients after each step from zero, for one or several targets."""
+
+
+def iterate(
+    method: str,
+    design: Design,
+    y: Array,
+    stepper: Stepper,
+    steps: int,
+    tolerance: float,
+    standardise: bool,
+) -> Fit:
+    if steps < 0 or not tolerance >= 0:
+        raise FitError("steps or tolerance is negative. Pass values that are 0 or more.")
+    rank = design.span.rank
+    change = standardiser(design) if standardise else design.coding.to_working
+    columns = design.working() @ change
+    q, r = np.linalg.qr(columns)
+    curvatures = np.linalg.svd(r, compute_uv=False)[:rank] ** 2 if rank else np.ones(1)
+    valley = Valley(columns, q, r, float(curvatures[0]), max(float(curvatures[-1]), 1e-300))
+
+    def walk(targets: Array) -> tuple[Array, Array, Status]:
+        return _walk(valley, targets, stepper, steps, tolerance)
+
+    path, losses, status = walk(y)
+    taken = len(path) - 1
+    note = {
+        "solved": f"Converged in {taken} steps.",
+        "stopped": f"Stopped after {taken} steps, short of the answer. Allow more steps.",
+        "diverged": f"Diverged: the loss grew over {taken} steps. Lower the rate.",
+    }[status]
+    return make_fit(
+        method,
+        design,
+        y,
+        solve=lambda values: change @ walk(values)[0][-1],
+        note=note,
+        working=change @ path[-1],
+        status=status,
+        path=path @ (design.coding.to_terms @ change).T,
+        losses=losses,
+    )
+
+
+def require_rate(rate: float) -> None:
+    if not 0 < rate <= 1e6:
+        raise FitError(f"The rate is {rate}. Pass a positive number: 1 is safe, above 2 diverges.")
+
+
+def _walk(
+    valley: Valley, targets: Array, stepper: Stepper, steps: int, tolerance: float
+) -> tuple[Array, Array, Status]:
+    reachable = valley.q.T @ targets
+    floor = float(np.sum((targets - valley.q @ reachable) ** 2))
+    # Rounding in the gradient hides errors below κ²·ε.
+    tolerance = max(tolerance, min(4 * EPSILON * valley.steepest / valley.flattest, 1e-8))
+    least_size = np.vdot(targets, targets) / valley.steepest
+    position = np.zeros((valley.r.shape[1], *np.shape(targets)[1:]))
+    path, losses, upcoming = [], [], stepper(valley, targets)
+    status: Status = "stopped"
+    for step in range(steps + 1):
+        position = next(upcoming) if step else position
+        gap = valley.r @ position - reachable
+        gradient = valley.r.T @ gap
+        path.append(position)
+        losses.append(floor + np.vdot(gap, gap))
+        # A small gradient alone proves nothing in a flat valley, so bound the error itself.
+        error = math.sqrt(np.vdot(gradient, gradient)) / valley.flattest
+        if error <= tolerance * math.sqrt(max(np.vdot(position, position), least_size)):
+            status = "solved"
+            break
+        if losses[-1] > _DIVERGED_GROWTH * losses[0]:
+            break
+    if status != "solved" and losses[-1] > 2 * min(losses) and losses[-1] > losses[0]:
+        status = "diverged"
+    return np.array(path), np.array(losses), status

@@ -1,0 +1,77 @@
+"""The one place that decides rank, and which coefficients the data determine."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Array, Indices, Mask, column_lengths, nonzero
+from solvers.coding import Coding
+from solvers.factor import condition_number
+
+CUT_OFF = 1e-13
+"""Exact decimal sums miss by up to 1e-14 of a column's length; NIST's Filip is free at 2e-10."""
+_OFFSET_SHARE = 0.04
+"""An offset is removed before factoring, so it brings only its entries' rounding: 4e-15."""
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    """The column space of a design."""
+
+    basis: Indices
+    """Working columns that span it."""
+    whitener: Array
+    """Working columns times this are an orthonormal basis."""
+    condition: float
+    """Of the basis columns at unit length."""
+    relations: Array
+    """One column per lost rank: weights on the terms that sum to zero, with no needless term."""
+    lengths: Array
+    """Of all the working columns."""
+
+    @property
+    def rank(self) -> int:
+        return len(self.basis)
+
+    @property
+    def determined(self) -> Mask:
+        return np.count_nonzero(self.relations, axis=1) == 0
+
+
+def find_span(factor: Array, rows: int, coding: Coding, condition: float | None = None) -> Span:
+    """From the triangular factor of the working columns, and its condition number if known."""
+    count = factor.shape[1]
+    lengths = column_lengths(factor)
+    scales = nonzero(lengths + _OFFSET_SHARE * np.sqrt(rows) * coding.rounding)
+    condition = condition_number(factor) if condition is None else condition
+    if (lengths / scales).min() / condition > CUT_OFF:
+        no_relations = np.zeros((count, 0))
+        return Span(np.arange(count), np.linalg.inv(factor), condition, no_relations, lengths)
+
+    scaled = factor / scales
+    rank = int((np.linalg.svd(scaled, compute_uv=False) > CUT_OFF).sum())
+    order = _pivot_order(scaled, coding.intercept)
+    basis, spare = np.sort(order[:rank]), np.sort(order[rank:])
+    reduced = np.linalg.qr(factor[:, np.concatenate([basis, spare])], mode="r")[:rank]
+    whitener = np.zeros((count, rank))
+    whitener[basis] = np.linalg.inv(reduced[:, :rank])
+    null = np.eye(count)[:, spare]
+    null[basis] = -np.linalg.solve(reduced[:, :rank], reduced[:, rank:])
+
+    # A term is in a relation just when doing without it opens a gap wider than rounding.
+    # The size of its weight alone would mislead: end = start + duration in epoch seconds.
+    relations = coding.to_terms @ null
+    slack = column_lengths((coding.to_terms @ whitener).T)
+    allowed = CUT_OFF * column_lengths(null * scales[:, None])
+    relations[np.abs(relations) <= np.outer(slack, allowed)] = 0.0
+    condition = condition_number(reduced[:, :rank]) if rank else 1.0
+    return Span(basis, whitener, condition, relations, lengths)
+
+
+def _pivot_order(scaled: Array, intercept: int | None) -> Indices:
+    import scipy.linalg  # Slow to import, and needed only when rank is lost.
+
+    favoured = scaled.copy()
+    if intercept is not None:
+        favoured[:, intercept] *= 2
+    return np.asarray(scipy.linalg.qr(favoured, mode="r", pivoting=True)[1], dtype=np.intp)

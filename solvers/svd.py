@@ -1,0 +1,27 @@
+"""The singular value decomposition: P = UUᵀ, and the shortest θ among those that fit."""
+
+import numpy as np
+
+from solvers.arrays import Array, column_lengths, nonzero
+from solvers.design import Design
+from solvers.result import Fit, make_fit
+
+
+def solve(design: Design, y: Array) -> Fit:
+    span, coding = design.span, design.coding
+    columns = design.working()[:, span.basis]
+    lengths = nonzero(column_lengths(columns))
+    u, values, vt = np.linalg.svd(columns / lengths, full_matrices=False)
+    to_working = np.zeros((design.count, span.rank))
+    to_working[span.basis] = vt.T / values / lengths[:, None]
+    # The shortest solution has no part along any relation between the columns.
+    null = np.linalg.qr(span.relations)[0]
+    to_working -= coding.to_working @ (null @ (null.T @ (coding.to_terms @ to_working)))
+    return make_fit(
+        "svd",
+        design,
+        y,
+        solve=lambda v: to_working @ (u.T @ v),
+        project=lambda v: u @ (u.T @ v),
+        note="X = UΣVᵀ, so P = UUᵀ. Where many θ fit alike, this is the shortest.",
+    )
