@@ -109,6 +109,11 @@ class Design:
     def span(self) -> Span:
         if self.gram is not None:
             return find_span(self.gram[0], self.samples, self.coding, self.gram[1])
+        return self.precise_span
+
+    @cached_property
+    def precise_span(self) -> Span:
+        """Never from XᵀX: for variances and pictures, which no refinement follows."""
         factor = merge(householder_factor(self.working(rows)) for rows in self.blocks())
         if not np.isfinite(factor).all():
             require_finite(self.values, "X")

@@ -1,0 +1,61 @@
+"""Leverage and Cook's distance, and what single rows do to the overlap."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geometry.problem import Problem
+from solvers.arrays import EPSILON, Array, column_lengths
+
+
+@dataclass(frozen=True, eq=False)
+class RowMeter:
+    """All that a pass over the rows needs from the fit. It is small enough to send to workers."""
+
+    whitener: Array
+    working: Array
+    noise: float | None
+    tolerance: float
+    """A leverage this close to 1 is 1."""
+
+    @classmethod
+    def of(cls, problem: Problem) -> "RowMeter":
+        noise = problem.noise
+        if noise is not None and problem.least_squares <= (8 * EPSILON) ** 2 * (
+            problem.y @ problem.y
+        ):
+            noise = None  # An exact fit: the residuals are only rounding.
+        tolerance = max(1e-10, 100 * EPSILON * problem.span.condition)
+        return cls(problem.span.whitener, problem.best.working, noise, tolerance)
+
+    def leverage(self, rows: Array) -> Array:
+        whitened = self.whitener.T @ rows.T
+        leverage = np.einsum("ij,ij->j", whitened, whitened)
+        leverage[leverage > 1 - self.tolerance] = 1.0
+        return leverage
+
+    def cooks_distance(self, rows: Array, y: Array, leverage: Array) -> Array:
+        """NaN at leverage 1, where the fit passes through the row whatever its y."""
+        rank = self.whitener.shape[1]
+        if self.noise is None or not rank:
+            return np.full(len(y), np.nan)
+        gap = np.where(leverage < 1, 1 - leverage, np.nan)
+        return ((y - rows @ self.working) / (self.noise * gap)) ** 2 * leverage / rank
+
+
+def worst_inflation_without(problem: Problem, row: Array, leverage: float, terms: Array) -> float:
+    """The largest VIF among `terms` once this row is left out, by Sherman–Morrison."""
+    if leverage == 1:
+        return np.inf
+    samples, whitened = problem.design.samples, row @ problem.span.whitener
+    variances = column_lengths(problem.spread.T) ** 2 + (problem.spread @ whitened) ** 2 / (
+        1 - leverage
+    )
+    if problem.has_intercept:
+        mean = problem.ones @ problem.design.working() / samples
+        row = (row - mean) * np.sqrt(samples / (samples - 1))
+        row[problem.design.coding.intercept] = 0.0
+    squares = (
+        column_lengths(problem.varying_terms) ** 2 - (row @ problem.design.coding.to_working) ** 2
+    )
+    return float((variances * squares)[terms].max(initial=1.0))

@@ -1,0 +1,74 @@
+"""What a remedy gains and costs. All of it works on compressed rows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from geometry.inference import Estimates, estimate
+from geometry.problem import Problem
+from solvers import Fit
+from solvers.arrays import Array, column_lengths, nonzero
+from solvers.standardise import standardiser
+
+Fitter = Callable[[Problem], Fit]
+
+SHAKES = 500
+
+
+def linear_estimates(problem: Problem, fit: Fit) -> Estimates:
+    """Standard errors and VIFs of any linear method. They measure variance, not bias."""
+    spread = problem.design.coding.to_terms @ fit.solve(np.eye(len(problem.y)))
+    return estimate(problem, fit.coefficients, spread, fit.determined)
+
+
+def cross_validated_error(splits: Iterable[tuple[Problem, Problem]], fitter: Fitter) -> float:
+    """The root mean square error on held-out rows. The fitter sees the training rows alone."""
+    squares, rows = 0.0, 0
+    for training, held_out in splits:
+        misses = held_out.y - held_out.design.working() @ fitter(training).working
+        squares, rows = squares + float(misses @ misses), rows + held_out.design.samples
+    return float(np.sqrt(squares / rows))
+
+
+def penalty_grid(problem: Problem) -> Array:
+    """A standardised column's squared length is the number of rows, which sets λ's scale."""
+    return problem.design.samples * np.logspace(-6, 1, 22)
+
+
+def tuned_penalty(problem: Problem) -> float:
+    """The ridge penalty with the least generalized cross-validation score."""
+    standard = problem.varying_working @ standardiser(problem.design)
+    u, values, _ = np.linalg.svd(standard, full_matrices=False)
+    axes, grid = problem.span.rank - problem.has_intercept, penalty_grid(problem)
+    kept = values[:axes] ** 2 / (values[:axes] ** 2 + grid[:, None])
+    squares = problem.least_squares + (1 - kept) ** 2 @ (u[:, :axes].T @ problem.y) ** 2
+    freedom = problem.design.samples - problem.has_intercept - kept.sum(axis=1)
+    return float(f"{grid[np.argmin(squares / nonzero(freedom) ** 2)]:.2g}")
+
+
+def averaging_weights(columns: Array, ones: Array, centre: bool) -> Array:
+    """For the mean of z-scores, each signed to agree with the first. The constant comes last."""
+    means = ones @ columns / (ones @ ones) * centre
+    varying = columns - np.outer(ones, means)
+    signs = np.where(varying[:, 0] @ varying < 0, -1.0, 1.0)
+    weights = signs * np.sqrt(ones @ ones) / nonzero(column_lengths(varying)) / len(means)
+    return np.append(weights, -weights @ means)
+
+
+@dataclass(frozen=True, eq=False)
+class Shake:
+    coefficients: Array
+    """A column per redraw of the noise."""
+    fitted: Array
+    flips: Array
+    """The share of redraws in which each coefficient has the other sign."""
+
+
+def shake(problem: Problem, fit: Fit) -> Shake:
+    """Refit to Py plus fresh normal noise of the estimated size."""
+    noise = np.random.default_rng(0).standard_normal((len(problem.y), SHAKES))
+    working = fit.solve(problem.best.fitted[:, None] + (problem.noise or 0.0) * noise)
+    coefficients = problem.design.coding.to_terms @ working
+    flips = (coefficients * fit.coefficients[:, None] < 0).mean(axis=1)
+    return Shake(coefficients, problem.design.working() @ working, flips)
