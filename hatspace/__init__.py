@@ -1,0 +1,16 @@
+"""Least squares as an orthogonal projection: fit it, diagnose it, and drag it."""
+
+from hatspace.api import diagnose, explore
+from hatspace.errors import AmbiguousError, InputError
+from solvers import ConvergenceWarning, Fit, FitError, fit
+
+__all__ = [
+    "AmbiguousError",
+    "ConvergenceWarning",
+    "Fit",
+    "FitError",
+    "InputError",
+    "diagnose",
+    "explore",
+    "fit",
+]

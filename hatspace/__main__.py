@@ -1,0 +1,3 @@
+from hatspace.cli import main
+
+main()

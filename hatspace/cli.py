@@ -1,0 +1,181 @@
+"""The `hatspace` command."""
+
+import csv
+import io
+import json
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from typer import Argument, Option
+
+from hatspace import progress
+from hatspace.errors import InputError
+from hatspace.models.model import Model
+from hatspace.tables.options import DateOrder, Decimal, ReadOptions, Repeats
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    help="Least squares as a projection you can drag, and a debugger for collinear features.",
+)
+
+File = Annotated[
+    Path, Argument(metavar="FILE", help="CSV, TSV, xlsx, or a Parquet file or folder.")
+]
+Features = Annotated[
+    str | None, Option(metavar="A,B,...", help="By default, every usable column but the target.")
+]
+NoIntercept = Annotated[bool, Option("--no-intercept", help="Fit through the origin.")]
+Degrees = Annotated[list[str] | None, Option(metavar="COL=K", help="Use COL, COL^2, ... COL^K.")]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")]
+Header = Annotated[int | None, Option(metavar="ROW", help="The row of names, or 0 for none.")]
+DecimalMark = Annotated[Decimal | None, Option(help="Settles values such as 1,234.")]
+Dates = Annotated[DateOrder | None, Option(help="Settles dates such as 01/02/2024.")]
+Repeated = Annotated[Repeats | None, Option(help="Settles repeated column names.")]
+
+_QUIET_SECONDS = 0.7
+
+
+@app.command()
+def serve(
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="A table to open.")] = None,
+    target: Annotated[
+        str | None, Option(metavar="COL", help="By default, the last numbers.")
+    ] = None,
+    features: Features = None,
+    no_intercept: NoIntercept = False,
+    degree: Degrees = None,
+    host: Annotated[str, Option(help="0.0.0.0 opens it to your network.")] = "127.0.0.1",
+    port: Annotated[int | None, Option(min=0, max=65535, help="8050, or else a free one.")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    prefix: Annotated[str, Option(metavar="/PATH/", help="Serve under this URL path.")] = "/",
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A host name that visitors will use.")
+    ] = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    decimal: DecimalMark = None,
+    dates: Dates = None,
+    repeats: Repeated = None,
+) -> None:
+    """Open the app."""
+    from hatspace.models.plan import default_target
+    from hatspace.tables.reader import read_table
+    from hatspace.web.launch import launch
+    from hatspace.web.opening import Opening
+
+    opening = None
+    if file is not None:
+        with _progress_bar():
+            table = read_table(file, ReadOptions(sheet, header, decimal, dates, repeats))
+            model = _model(target or default_target(table), features, no_intercept, degree)
+            opening = Opening(file.name, table, model)
+        del table
+    elif target or features or degree or no_intercept:
+        raise InputError("A model needs a FILE, as in: hatspace serve data.csv --target price")
+    launch(opening, host, port, prefix, allow_host or [], browser=not no_browser, block=True)
+
+
+@app.command()
+def diagnose(
+    file: File,
+    target: Annotated[str, Option(metavar="COL", help="The column to explain.")],
+    features: Features = None,
+    no_intercept: NoIntercept = False,
+    degree: Degrees = None,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    fitted: Annotated[bool, Option("--fitted", help="Add figures by row to --json.")] = False,
+    html: Annotated[Path | None, Option(metavar="OUT", help="Write an HTML report.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")] = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    decimal: DecimalMark = None,
+    dates: Dates = None,
+    repeats: Repeated = None,
+) -> None:
+    """Say which columns overlap, and whether it matters."""
+    from hatspace.diagnosis.report import make_report
+    from hatspace.tables.reader import read_table
+
+    if fitted and not as_json:
+        raise InputError("--fitted goes with --json.")
+    if html and as_json:
+        raise InputError("Choose one of --json and --html.")
+    if html and html.exists() and file.exists() and html.samefile(file):
+        raise InputError("--html names the data file, which would be overwritten.")
+    model = _model(target, features, no_intercept, degree)
+    with _progress_bar(), ExitStack() as cluster:
+        table = read_table(file, ReadOptions(sheet, header, decimal, dates, repeats))
+        if scheduler:
+            from hatspace.tables.cluster import on_cluster
+
+            table = cluster.enter_context(on_cluster(table, scheduler))
+        report = make_report(table, model).with_rows()
+        record = report.to_dict(fitted) if as_json else None
+    if as_json:
+        print(json.dumps(record, allow_nan=False))
+    elif html:
+        try:
+            html.write_text(report.to_html(), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"Cannot write {html}: {error.strerror}.") from error
+        print(f"Wrote {html}", file=sys.stderr)
+    else:
+        from hatspace.diagnosis.terminal import print_report
+
+        print_report(report, Console(width=None if sys.stdout.isatty() else 120))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments = ["serve", *arguments]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Some terminals cannot show ᵀ or Chinese.
+    try:
+        app(arguments, prog_name="hatspace")
+    except InputError as error:
+        print("".join(filter(str.isprintable, f"hatspace: {error}")), file=sys.stderr)
+        sys.exit(2)
+
+
+def _model(
+    target: str, features: str | None, no_intercept: bool, degrees: list[str] | None
+) -> Model:
+    powers = []
+    for entry in degrees or []:
+        name, _, power = entry.rpartition("=")
+        if not name or not power.strip().isdecimal():
+            raise InputError(f"--degree takes COL=K, such as x=3, not {entry!r}.")
+        powers.append((name, int(power)))
+    # Read as a CSV row, so that a name with a comma can be quoted.
+    names = None if features is None else next(csv.reader([features], skipinitialspace=True))
+    return Model(target, None if names is None else (*names,), not no_intercept, (*powers,))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    """On standard error, and only once the work has proved slow."""
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=sys.stderr.isatty())
+    task, start = bar.add_task(""), time.monotonic()
+
+    def show(stage: str, share: float) -> None:
+        bar.update(task, description=stage, completed=100 * share)
+        if time.monotonic() - start > _QUIET_SECONDS:
+            bar.start()
+
+    try:
+        with progress.watched_by(show):
+            yield
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -1,0 +1,1 @@
+"""One `Report` on a model's collinearity, and its renderings."""

@@ -1,0 +1,97 @@
+"""The second pass over a table: figures for single rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from geometry.influence import RowMeter, worst_inflation_without
+from geometry.overlap import ALARM
+from geometry.problem import Problem
+from hatspace.models.plan import Plan
+from hatspace.models.summary import block_rows
+from hatspace.models.terms import encode
+from hatspace.tables.batch import Batch
+from hatspace.tables.table import Table
+from hatspace.wording import number
+from solvers.arrays import Array, Mask
+
+_ROWS_SHOWN = 4
+"""By leverage, and as many again by Cook's distance."""
+
+
+@dataclass(frozen=True)
+class NotableRow:
+    row: int
+    leverage: float
+    cooks_distance: float
+    remark: str
+
+
+def notable_rows(
+    table: Table, plan: Plan, problem: Problem, inflation: Array, judged: Mask
+) -> list[NotableRow]:
+    """`judged` marks the terms whose VIF speaks of overlap between features."""
+    meter = RowMeter.of(problem)
+
+    def candidates(batch: Batch) -> list[Array]:
+        found = []
+        for block, working in _blocks(batch, plan):
+            leverage = meter.leverage(working)
+            distance = meter.cooks_distance(working, block.numbers(plan.model.target), leverage)
+            top = _largest(leverage, distance)
+            found.append(
+                np.column_stack([block.rows[top], leverage[top], distance[top], working[top]])
+            )
+        return found
+
+    kept = np.zeros((0, 3 + len(plan.terms)))
+    for found in table.map(candidates, "Weighing rows"):
+        kept = np.vstack([kept, *found])
+        kept = kept[_largest(kept[:, 1], kept[:, 2])]
+
+    worst, usual = inflation[judged].max(initial=1.0), problem.span.rank / problem.design.samples
+    notable = []
+    for row, leverage, distance, *working in sorted(
+        kept.tolist(), key=lambda row: (-row[1], row[0])
+    ):
+        without = worst_inflation_without(problem, np.array(working), leverage, judged)
+        change = f"without it the worst VIF goes from {number(worst, 3)} to {number(without, 3)}."
+        remark = ""
+        if leverage == 1:
+            remark = "It alone decides a coefficient: the fit passes through it whatever its value."
+        elif without >= max(ALARM, 2 * worst):
+            remark = f"It hides overlap: {change}"
+        elif worst >= max(ALARM, 2 * without):
+            remark = f"It makes overlap: {change}"
+        elif distance > 1:
+            remark = "It pulls the coefficients hard."
+        elif leverage > 3 * usual:
+            remark = "Its features are unusual."
+        notable.append(NotableRow(int(row), leverage, distance, remark))
+    return notable
+
+
+def fitted_and_leverage(table: Table, plan: Plan, problem: Problem) -> Array:
+    """Two columns, with a row for each row of the fit."""
+    meter = RowMeter.of(problem)
+
+    def measure(batch: Batch) -> list[Array]:
+        blocks = (working for _, working in _blocks(batch, plan))
+        return [np.column_stack([rows @ meter.working, meter.leverage(rows)]) for rows in blocks]
+
+    measured = np.vstack([part for parts in table.map(measure, "Listing rows") for part in parts])
+    if (problem.ones == 1).all():  # The rows are not compressed, so the refined Py is at hand.
+        measured[:, 0] = problem.best.fitted
+    return measured
+
+
+def _blocks(batch: Batch, plan: Plan) -> Iterator[tuple[Batch, Array]]:
+    for block in batch.without_gaps(plan.gaps).split(block_rows(len(plan.terms))):
+        yield block, encode(block, plan.terms)
+
+
+def _largest(leverage: Array, distance: Array) -> Array:
+    count = min(_ROWS_SHOWN, len(leverage))
+    tops = [np.argpartition(-values, count - 1)[:count] for values in (leverage, distance) if count]
+    return np.unique(np.array(tops, dtype=np.intp))

@@ -1,0 +1,1 @@
+"""From a table and a choice of columns to a least-squares problem."""

@@ -1,0 +1,110 @@
+"""One pass over a table leaves a small triangular factor, which answers later questions."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from hatspace import limits
+from hatspace.models.plan import Plan, column_terms
+from hatspace.models.terms import INTERCEPT, Term, encode
+from hatspace.tables.batch import Batch
+from hatspace.tables.table import Table
+from solvers.arrays import Array, Indices
+from solvers.factor import merge, triangular_factor
+
+_BLOCK_ENTRIES = 2**18
+_SUMMARIES_KEPT = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Compressed rows: their columns have the lengths and angles of the terms' full columns."""
+
+    terms: tuple[Term, ...]
+    rows: Array
+    samples: int
+
+    def columns(self, terms: Sequence[Term]) -> Array:
+        places = {term: at for at, term in enumerate(self.terms)}
+        return self.rows[:, [places[term] for term in terms]]
+
+    def __add__(self, other: "Summary") -> "Summary":
+        rows = merge([self.rows, other.columns(self.terms)])
+        return Summary(self.terms, rows, self.samples + other.samples)
+
+
+Derivation = Callable[[tuple[Term, ...], frozenset[str], int], list[Summary] | None]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DerivedTable(Table):
+    """Made from another table, whose summaries may give its own without a pass."""
+
+    derive: Derivation
+
+
+def block_rows(width: int) -> int:
+    return max(_BLOCK_ENTRIES // width, 8 * width)
+
+
+def plan_terms(*plans: Plan) -> tuple[Term, ...]:
+    """The constant comes first and is always there, since it carries the means."""
+    terms = (term for plan in plans for term in (*plan.terms, plan.target))
+    return tuple(dict.fromkeys((INTERCEPT, *terms)))
+
+
+def summarise(
+    table: Table, terms: tuple[Term, ...], gaps: frozenset[str], folds: int = 1, widen: bool = False
+) -> list[Summary]:
+    """One summary per fold, of the rows that are complete in `gaps`."""
+    if isinstance(table, DerivedTable) and (derived := table.derive(terms, gaps, folds)):
+        return derived
+    gaps = frozenset(name for name in gaps if table.columns[name].missing)
+    kept: list[tuple[object, set[Term], list[Summary]]] = table.cache.setdefault("summaries", [])
+    for key, covered, summaries in list(kept):
+        if key == (gaps, folds) and covered.issuperset(terms):
+            return summaries
+    if widen:
+        terms = _widened(table, terms)
+
+    def factor(batch: Batch) -> list[Summary]:
+        complete = batch.without_gaps(gaps)
+        if folds == 1:
+            return [_summary(complete, terms)]
+        fold = fold_of(complete.rows, folds)
+        return [_summary(complete.take(fold == each), terms) for each in range(folds)]
+
+    summaries = reduce(add_folds, table.map(factor, "Fitting"))
+    kept[:] = [((gaps, folds), set(terms), summaries), *kept[:_SUMMARIES_KEPT]]
+    return summaries
+
+
+def add_folds(first: Iterable[Summary], second: Iterable[Summary]) -> list[Summary]:
+    return [one + other for one, other in zip(first, second, strict=True)]
+
+
+def fold_of(rows: Indices, folds: int) -> Indices:
+    """Each run of rows has one in every fold, in an order that follows no weekly pattern."""
+    run = (rows - 1) // folds
+    return (rows + (run * 2654435761 >> 16)) % folds
+
+
+def _summary(batch: Batch, terms: tuple[Term, ...]) -> Summary:
+    blocks = batch.split(block_rows(len(terms)))
+    factors = [triangular_factor(encode(block, terms)) for block in blocks]
+    return Summary(terms, merge(factors or [np.zeros((0, len(terms)))]), len(batch))
+
+
+def _widened(table: Table, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """With the table's other complete columns too, so that adding one needs no new pass."""
+    intercept = any(term.lead for term in terms)
+    spare = [
+        term
+        for name, profile in table.columns.items()
+        if not profile.missing and not table.why_unusable(name)
+        if max(profile.high, -profile.low) < limits.LARGEST_NUMBER
+        for term in column_terms(name, profile, intercept)
+    ]
+    return tuple(dict.fromkeys((*terms, *spare))) if len(spare) <= 250 else terms

@@ -1,0 +1,101 @@
+"""A run of clean rows."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Array, Indices, Mask
+
+
+def level_key(label: str) -> str:
+    """Spellings with one key are one level. Case tells short codes apart, such as Aa and AA."""
+    plain = unicodedata.normalize("NFKC", label)
+    return plain.casefold() if len(plain) > 2 else plain
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A text column: an index into `names` for each row, or -1 where it is missing."""
+
+    codes: Indices
+    names: tuple[str, ...]
+    crowded: bool = False
+    """It had too many different values to be a factor, so they were not kept."""
+
+    @classmethod
+    def of(cls, cells: Sequence[object]) -> "Labels":
+        names = tuple(dict.fromkeys(str(cell) for cell in cells if cell is not None))
+        places: dict[object, int] = {name: place for place, name in enumerate(names)}
+        return cls(np.array([places.get(cell, -1) for cell in cells], dtype=np.intp), names)
+
+    def __getitem__(self, rows: slice | Mask | Indices) -> "Labels":
+        return Labels(self.codes[rows], self.names, self.crowded)
+
+    def equals(self, level: str) -> Mask:
+        key = level_key(level)
+        return np.array([*(level_key(name) == key for name in self.names), False])[self.codes]
+
+    def counts(self) -> dict[str, int]:
+        tally = np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]
+        return {name: int(count) for name, count in zip(self.names, tally, strict=True) if count}
+
+    def tolist(self) -> list[str | None]:
+        return [self.names[code] if code >= 0 else None for code in self.codes]
+
+
+Column = Array | Labels
+"""Numbers are float64, with NaN where one is missing."""
+
+
+def has_level(column: Column, level: str) -> Mask:
+    """A text column is all NaN in batches that come before its first value."""
+    return column.equals(level) if isinstance(column, Labels) else np.zeros(len(column), bool)
+
+
+def is_missing(column: Column) -> Mask:
+    return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    rows: Indices
+    """Each row's number in its table, from 1."""
+    columns: dict[str, Column]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, rows: slice | Mask | Indices) -> "Batch":
+        return Batch(self.rows[rows], {name: cells[rows] for name, cells in self.columns.items()})
+
+    def split(self, size: int) -> Iterator["Batch"]:
+        return (self.take(slice(at, at + size)) for at in range(0, len(self), size))
+
+    def numbers(self, name: str) -> Array:
+        column = self.columns[name]
+        assert not isinstance(column, Labels)
+        return column
+
+    def complete(self, names: Iterable[str]) -> Mask:
+        missing = np.zeros(len(self), dtype=bool)
+        for name in names:
+            missing |= is_missing(self.columns[name])
+        return ~missing
+
+    def without_gaps(self, names: Iterable[str]) -> "Batch":
+        complete = self.complete(names)
+        return self if complete.all() else self.take(complete)
+
+    def cells(self) -> dict[str, list[float | str | None]]:
+        """Plain lists, with None where a value is missing."""
+        return {
+            name: [None if cell != cell else cell for cell in column.tolist()]
+            for name, column in self.columns.items()
+        }
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return 8 * len(self) * (len(self.columns) + 1)

@@ -1,0 +1,176 @@
+"""Finds the row of names among titles, group headings and units."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from hatspace import limits
+from hatspace.errors import AmbiguousError, InputError
+from hatspace.tables.options import ReadOptions
+from hatspace.wording import counted, listed
+
+Row = list[str]
+
+_VALUE = re.compile(r"[-+(\u2212$€£¥ ]*[.,]?\d[-+\d.,/:' \xa0\u202feETZ)%$€£]*")
+_YEAR = re.compile(r"(19|20)\d\d")
+_MISSING = {"na", "n/a", "nan", "null", "#n/a"}
+_INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__")
+_UNIT = re.compile(
+    r"[^a-z]+|[kcmµn]?[mglsvaw][23²³]?|.*[/%°$€£].*|k?(pa|hz|wh|j|n)|ft2?|sq ?ft|in|lbs?|h|min|k"
+    r"|(year|month|week|day|hour|unit|count|dollar|euro|point)s?|usd|eur|gbp|mph|rpm|ppm",
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    names: dict[int, str]
+    """By position in the file. Empty columns are not in it."""
+    first_row: int
+    """How many rows stand above the data."""
+    notes: list[str] = field(default_factory=list)
+    set_aside: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def width(self) -> int:
+        return max(self.names) + 1
+
+
+def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
+    """From the first rows of a file, blank ones included."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    filled = [place for place, row in enumerate(rows) if any(row)]
+    if not filled:
+        raise InputError("The file is empty.")
+    body = [rows[place] for place in filled[len(filled) // 2 :]]
+    used = _mostly(body, bool)
+    numeric = _mostly(body, _VALUE.fullmatch)
+    data = next((place for place in filled if _is_data(rows[place], used, numeric)), len(rows))
+    above = [place for place in filled if place < data]
+
+    if options.header is None:
+        place = _names_row(rows, above, used) if numeric else _widest(rows, filled)
+    elif options.header > len(rows):
+        raise InputError(f"The header cannot be in row {options.header}: no data would follow.")
+    else:
+        place = options.header - 1 if options.header else None
+
+    notes = []
+    if place is None:
+        first_row = data if numeric else filled[0]
+        names = [f"column_{column + 1}" for column in range(max(used, default=0) + 1)]
+        notes.append("No row of names was found, so the columns are column_1, column_2 and so on.")
+    else:
+        names, first_row = rows[place], place + 1
+        below = [row for row in above if row > place]
+        if below and all(_could_be_unit(rows[below[0]], column) for column in numeric):
+            first_row = below[0] + 1
+            notes.append(f"Row {first_row} of the file was left out as a row of units.")
+        if len(names) == max(used, default=0) and all(names) and _has_row_names(body):
+            names = ["", *names]
+    if titles := sum(row < (first_row if place is None else place) for row in filled):
+        notes.insert(0, f"Left out {counted(titles, 'row')} of title above the table.")
+    names = names + [""] * (max(used, default=0) + 1 - len(names))
+    kept = {at: name for at, name in enumerate(names) if name or at in used}
+    header = name_columns(kept, options)
+    return Header(header.names, first_row, notes + header.notes, header.set_aside)
+
+
+def name_columns(given: dict[int, str], options: ReadOptions) -> Header:
+    """Tidy, distinct names. Columns that have none are set aside."""
+    if len(given) > limits.COLUMNS:
+        raise InputError(f"The table has {len(given):,} columns. The limit is {limits.COLUMNS:,}.")
+    if not given:
+        raise InputError("The table has no columns.")
+    tidy = {at: unicodedata.normalize("NFC", " ".join(name.split())) for at, name in given.items()}
+    repeated = [name for name, count in Counter(tidy.values()).items() if name and count > 1]
+    if repeated and not options.repeats:
+        choices = {"number": "keep all, numbered", "first": "keep the first of each"}
+        cause = f"More than one column is named {listed(map(repr, repeated))}."
+        raise AmbiguousError(cause, "repeats", choices)
+    header = Header({}, 0)
+    taken = set(tidy.values())
+    for at, name in tidy.items():
+        reason = None
+        if _INDEX_NAME.fullmatch(name):
+            reason = "it is an unnamed index" if name or not header.names else "it has no name"
+            name = name or distinct(f"column_{at + 1}", taken)
+        elif name in header.names.values():
+            reason = "it repeats a name" if options.repeats == "first" else None
+            name = distinct(name, taken)
+        taken.add(name)
+        header.names[at] = name
+        if reason:
+            header.set_aside[name] = reason
+    return header
+
+
+def distinct(name: str, taken: set[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
+
+
+def _mostly(rows: Sequence[Row], test: Callable[[str], object]) -> set[int]:
+    passes = Counter(at for row in rows for at, cell in enumerate(row) if test(cell))
+    return {at for at, count in passes.items() if 2 * count > len(rows)}
+
+
+def _is_data(row: Row, used: set[int], numeric: set[int]) -> bool:
+    values = [row[at] for at in numeric if at < len(row) and _VALUE.fullmatch(row[at])]
+    if len(values) > 1 and all(map(_YEAR.fullmatch, values)) and len(set(values)) == len(values):
+        return False  # Years make column names.
+    words = sum(at < len(row) and row[at].lower() not in ("", *_MISSING) for at in numeric)
+    is_comment = row[0].startswith("# ") or row[0].endswith(":")
+    wide = 2 * sum(map(bool, row)) > len(used)
+    return bool(values) and wide and 2 * len(values) > words and not is_comment
+
+
+def _names_row(rows: Sequence[Row], above: list[int], used: set[int]) -> int | None:
+    """The fullest row above the data, unless a blank row parts it from one as full."""
+
+    def fullness(place: int) -> int:
+        return len({cell for cell in rows[place] if cell and not _is_bracketed(cell)})
+
+    wide = [place for place in above if 2 * sum(map(bool, rows[place])) >= len(used)]
+    wide = [place for place in wide if not rows[place][0].startswith("# ")] or wide
+    if not wide:
+        return None
+    best = wide[0]
+    for place in wide[1:]:
+        parted = not all(map(any, rows[best:place]))
+        is_title = parted or any(_VALUE.fullmatch(cell) or " " in cell for cell in rows[best])
+        as_full = fullness(place) == fullness(best)
+        if fullness(place) > fullness(best) or (as_full and is_title and _wordy(rows[place])):
+            best = place
+    return best
+
+
+def _widest(rows: Sequence[Row], filled: list[int]) -> int:
+    return max(filled[:20], key=lambda place: sum(map(bool, rows[place])))
+
+
+def _wordy(row: Row) -> bool:
+    """More like names than like units."""
+    units = sum(_is_bracketed(cell) or bool(_UNIT.fullmatch(cell.lower())) for cell in row if cell)
+    return 2 * units < sum(map(bool, row))
+
+
+def _is_bracketed(cell: str) -> bool:
+    return cell[0] + cell[-1] in ("()", "[]")
+
+
+def _could_be_unit(row: Row, column: int) -> bool:
+    cell = row[column] if column < len(row) else ""
+    return cell.lower() not in _MISSING and not (_VALUE.fullmatch(cell) and cell != "1")
+
+
+def _has_row_names(body: Sequence[Row]) -> bool:
+    """R writes no name above its row names, which are distinct and never fractions."""
+    firsts = [row[0] for row in body]
+    labels = not any(map(_VALUE.fullmatch, firsts))
+    counting = all(map(str.isdecimal, firsts)) and sorted(firsts, key=int) == firsts
+    return len(set(firsts)) == len(firsts) > 1 and (labels or counting)

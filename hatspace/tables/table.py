@@ -1,0 +1,61 @@
+"""A table of any size, reached only by passes over its batches."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from hatspace import progress
+from hatspace.tables.batch import Batch
+from hatspace.tables.profile import Profiles, add_profiles, profile_batch
+from hatspace.tables.spool import Spool
+
+Result = TypeVar("Result")
+Runner = Callable[[Callable[[Batch], Any]], Iterator[Any]]
+"""Applies a function to every batch in order, here or on a cluster."""
+
+HEAD_ROWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: Profiles
+    head: Batch
+    """The first rows, for previews and for judging how the numbers were rounded."""
+    run: Runner
+    notes: tuple[str, ...] = ()
+    """What reading left out or assumed."""
+    set_aside: dict[str, str] = field(default_factory=dict)
+    """Columns that are no features unless asked for, and why."""
+    cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    """Results of passes, which live as long as the table."""
+
+    @classmethod
+    def of(cls, batches: Iterable[Batch], store: Spool | list[Batch] | None = None) -> "Table":
+        kept = Spool() if store is None else store
+        columns: Profiles = {}
+        head = None
+        for batch in batches:
+            head = head or batch.take(slice(HEAD_ROWS))
+            columns = add_profiles(columns, profile_batch(batch))
+            kept.append(batch)
+        assert head is not None
+        return cls(columns, head, lambda work: map(work, kept))
+
+    @property
+    def rows(self) -> int:
+        return next((column.present + column.missing for column in self.columns.values()), 0)
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return 8 * self.rows * (len(self.columns) + 1)
+
+    def map(self, work: Callable[[Batch], Result], stage: str) -> Iterator[Result]:
+        done = 0
+        for rows, result in self.run(lambda batch: (len(batch), work(batch))):
+            done += rows
+            progress.report(stage, done / max(self.rows, 1))
+            yield result
+
+    def why_unusable(self, name: str) -> str | None:
+        return self.set_aside.get(name) or self.columns[name].why_unusable()

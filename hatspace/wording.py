@@ -1,0 +1,51 @@
+"""Numbers and lists as they read in sentences."""
+
+import math
+from collections.abc import Iterable
+
+MINUS = "\u2212"
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """
+    >>> number(1234567.8), number(-0.5), number(3e-17, 2), number(None)
+    ('1,234,568', '−0.5', '3e−17', '—')
+    """
+    if value is None or math.isnan(value):
+        return "—"
+    if math.isinf(value):
+        return "∞" if value > 0 else f"{MINUS}∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if "e+" in text and abs(value) < 1e9:
+        text = f"{value:,.0f}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", MINUS)
+
+
+def percent(share: float) -> str:
+    """With enough nines to tell it from 100%.
+
+    >>> percent(0.5), percent(0.99987)
+    ('50%', '99.987%')
+    """
+    decimals = min(max(math.ceil(-math.log10(max(1 - share, 1e-12))) - 1, 0), 8) if share < 1 else 0
+    return f"{100 * share:.{decimals}f}%"
+
+
+def shortened(name: str, most: int = 22) -> str:
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    """Names in a sentence.
+
+    >>> listed("abc"), listed("abcd", most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = [str(name) for name in names]
+    if len(shown) > most:
+        shown[most:] = [f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
