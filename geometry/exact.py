@@ -1,4 +1,4 @@
-"""Least squares in exact fractions: for homework, and as a judge that shares nothing with floats."""
+"""Least squares in exact fractions: for homework, and as a judge that is free of rounding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,14 +40,19 @@ def as_fractions(values: Sequence[Any] | NDArray[Any]) -> Fractions:
     return np.asarray(np.frompyfunc(Fraction, 1, 1)(np.array(values, dtype=object)))
 
 
-def exact_fit(X: Fractions, y: Fractions) -> ExactFit:
+def exact_fit(
+    X: Fractions, y: Fractions, weights: Fractions | None = None, penalties: Any = 0
+) -> ExactFit:
+    """`weights` go with rows. `penalties` go with columns, and are added to XᵀX's diagonal."""
     columns = np.column_stack([X, y])
     # Whole numbers multiply far faster than fractions do.
     scales = np.array([lcm(*(cell.denominator for cell in column)) for column in columns.T], object)
     whole = np.frompyfunc(lambda cell, scale: cell.numerator * (scale // cell.denominator), 2, 1)
     integers = whole(columns, scales)
-    products = as_fractions(integers.T @ integers) / np.outer(scales, scales)
-    gram, count = products[:-1, :-1], X.shape[1]
+    weighed = integers.T if weights is None else integers.T * weights
+    products = as_fractions(weighed @ integers) / np.outer(scales, scales)
+    count = X.shape[1]
+    gram = products[:-1, :-1] + np.eye(count, dtype=int).astype(object) * penalties
 
     table = np.hstack([gram, as_fractions(np.eye(count, dtype=int))])
     independent = []

@@ -35,8 +35,11 @@ class Frame:
         return vector @ self.axes
 
 
-def find_frame(problem: Problem, pair: list[int], movable_rows: int) -> Frame:
-    """Spare axes are taken from the first `movable_rows`, which are single samples."""
+def find_frame(problem: Problem, pair: list[int], movable_rows: int, release: bool = True) -> Frame:
+    """Spare axes are taken from the first `movable_rows`, which are single samples.
+
+    With `release`, columns in an exact relation with the pair are drawn, not held.
+    """
     design, rows = problem.design, len(problem.y)
     if design.samples == rows <= 3:
         drawn = [*pair, *(term for term in range(design.count) if term not in pair)]
@@ -46,7 +49,7 @@ def find_frame(problem: Problem, pair: list[int], movable_rows: int) -> Frame:
         plane = np.linalg.qr(working.T)[0].T
         return Frame(axes, drawn, arrows, plane, np.zeros((rows, 0)), True)
 
-    drawn = _with_released(problem, pair)
+    drawn = _with_released(problem, pair) if release else pair
     columns, fixed = _split(problem, drawn)
     held = np.linalg.qr(fixed)[0] if fixed.size else fixed
     dimension = min(max(problem.span.rank - held.shape[1], 0), 2)
@@ -119,7 +122,7 @@ def _split(problem: Problem, drawn: list[int]) -> tuple[Array, Array]:
 
 
 def _with_released(problem: Problem, pair: list[int]) -> list[int]:
-    """Holding the rest of an exact relation fixed would flatten the pair, so draw one of them too."""
+    """Holding the rest of an exact relation fixed would flatten the pair, so draw one too."""
     drawn = list(pair)
     for relation in problem.span.relations.T[:_MOST_ARROWS]:
         outside = set(np.flatnonzero(relation).tolist()) - {*drawn, problem.design.coding.intercept}

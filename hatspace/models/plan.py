@@ -76,7 +76,8 @@ class Plan:
 def plan_model(table: Table, model: Model, also_complete: Iterable[str] = ()) -> Plan:
     model = resolve(table, model)
     features, degrees = model.features or (), dict(model.degrees)
-    used = (model.target, *features, *also_complete)
+    members = (member for _, group in model.combined for member in group)
+    used = (model.target, *features, *members, *also_complete)
     gaps = frozenset(name for name in used if table.columns[name].missing)
     factors = [name for name in features if table.columns[name].is_text]
     profiles = table.columns
@@ -187,6 +188,9 @@ def _complete_profiles(table: Table, gaps: frozenset[str], factors: list[str]) -
         complete = batch.complete(gaps)
         return {name: Profile.of(batch.columns[name][complete]) for name in factors}
 
+    if table.parts:
+        parts = (_complete_profiles(part, gaps, factors) for part in table.parts)
+        return reduce(add_profiles, parts)
     key = ("levels", gaps, *factors)
     if key not in table.cache:
         table.cache[key] = reduce(add_profiles, table.map(profile, "Counting levels"))

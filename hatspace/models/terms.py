@@ -1,11 +1,12 @@
 """Terms, their working columns, and the coding that turns one into the other."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hatspace.tables.batch import Batch, has_level
 from solvers.arrays import Array
@@ -55,6 +56,14 @@ def encode(batch: Batch, terms: Sequence[Term]) -> Array:
             if term.power > 1:
                 column *= ((values - term.centre) / term.scale) ** (term.power - 1)
     return matrix
+
+
+def exact_columns(
+    batch: Batch, terms: Sequence[Term], as_exact: Callable[[Array], NDArray[Any]]
+) -> NDArray[Any]:
+    """The terms' own columns in fractions, with powers that are not rounded."""
+    bases = encode(batch, [term._replace(power=1, lead=0.0) for term in terms])
+    return as_exact(bases) ** np.array([term.power for term in terms], dtype=object)
 
 
 def rounding_errors(batch: Batch, terms: Sequence[Term], encoded: Array) -> Array:

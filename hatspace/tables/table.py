@@ -26,6 +26,8 @@ class Table:
     """What reading left out or assumed."""
     set_aside: dict[str, str] = field(default_factory=dict)
     """Columns that are no features unless asked for, and why."""
+    parts: tuple["Table", ...] = ()
+    """Tables that together have the same rows, gaps and labels, and may have counted them."""
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
     """Results of passes, which live as long as the table."""
 

@@ -22,7 +22,13 @@ _BATCH_ROWS = 50_000
 
 
 def sheet_names(path: Path) -> list[str]:
-    return fastexcel.read_excel(path).sheet_names
+    """Empty if it is no workbook, or one that would be refused."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _refuse_unpacked_size(archive)
+        return fastexcel.read_excel(path).sheet_names
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, InputError):
+        return []
 
 
 def read_workbook(path: Path, options: ReadOptions) -> Table:
@@ -69,14 +75,18 @@ def _in_full(text: pl.Series, numbers: pl.Series) -> pl.Series:
     return full.zip_with(doubtful.fill_null(False), text).alias(text.name)
 
 
+def _refuse_unpacked_size(archive: zipfile.ZipFile) -> None:
+    unpacked = sum(part.file_size for part in archive.infolist())
+    if unpacked > limits.UNPACKED_WORKBOOK_BYTES:
+        raise InputError(
+            f"The workbook unpacks to {unpacked // limits.MEGABYTE:,} MB. The limit is "
+            f"{limits.UNPACKED_WORKBOOK_BYTES // limits.MEGABYTE} MB: save the sheet as CSV."
+        )
+
+
 def _refuse_oversized(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
-        unpacked = sum(part.file_size for part in archive.infolist())
-        if unpacked > limits.UNPACKED_WORKBOOK_BYTES:
-            raise InputError(
-                f"The workbook unpacks to {unpacked // limits.MEGABYTE:,} MB. The limit is "
-                f"{limits.UNPACKED_WORKBOOK_BYTES // limits.MEGABYTE} MB: save the sheet as CSV."
-            )
+        _refuse_unpacked_size(archive)
         for part in archive.namelist():
             # A sheet is loaded as a full rectangle, so one far cell can ask for gigabytes.
             if "worksheets/" in part and _rectangle(archive, part) > limits.WORKBOOK_CELLS:

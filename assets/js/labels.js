@@ -1,0 +1,75 @@
+// Text over a picture. It is HTML, so it is sharp, takes any script, and is never read as markup.
+
+import { clamp, length, subtract, unit } from "./vectors.js";
+
+const TURNS = [0, 40, -40, 80, -80, 125, -125, 180].map((degrees) => (degrees * Math.PI) / 180);
+const GAPS = { tick: 6, title: 30, "top title": 8, axis: 5 };
+const USUAL_GAP = 11;
+
+const overlap = (a, b) =>
+  [0, 1].every((k) => Math.abs(a.middle[k] - b.middle[k]) < (a.size[k] + b.size[k]) / 2 + 1);
+
+export class Labels {
+  #sizes = new Map();
+
+  constructor(parent) {
+    this.element = parent.appendChild(document.createElement("div"));
+    this.element.className = "labels";
+    this.element.ariaHidden = "true";
+  }
+
+  forgetSizes() {
+    this.#sizes.clear();
+  }
+
+  /** Each goes beside its point, away from what it names, or turns aside if that place is taken. */
+  draw(labels, surface, obstacles) {
+    const spans = this.#write(labels);
+    const sizes = labels.map((label, at) => this.#sizeOf(label, spans[at]));
+    const taken = obstacles.map((point) => ({ middle: surface.toScreen(point), size: [12, 12] }));
+    const room = [surface.width, surface.height];
+    const isFaint = (at) => labels[at].style === "axis" || labels[at].style.includes("small");
+    for (const at of [...labels.keys()].sort((a, b) => isFaint(a) - isFaint(b))) {
+      const [label, size] = [labels[at], sizes[at]];
+      const point = surface.toScreen(label.at);
+      const outward = subtract(point, surface.toScreen(label.from));
+      const angle = length(outward) > 2 ? Math.atan2(outward[1], outward[0]) : -0.8;
+      const gap = (GAPS[label.style] ?? USUAL_GAP) * surface.style.weight;
+      const places = (label.style === "tick" ? [0] : TURNS).map((turn) => {
+        const way = unit([Math.cos(angle + turn), Math.sin(angle + turn)]);
+        const clear = Math.min(...way.map((part, k) => size[k] / 2 / Math.abs(part)));
+        const middle = point.map((value, k) =>
+          clamp(value + way[k] * (gap + clear), size[k] / 2 + 4, room[k] - size[k] / 2 - 4),
+        );
+        return { middle, size };
+      });
+      const free = places.find((place) => !taken.some((other) => overlap(place, other)));
+      const inView = point.every((value, k) => value > -20 && value < room[k] + 20);
+      const place = free ?? (label.style === "tick" || isFaint(at) ? null : places[0]);
+      spans[at].style.opacity = place && inView ? 1 : 0;
+      if (!place) continue;
+      taken.push(place);
+      const [x, y] = place.middle.map((value, k) => Math.round(value - size[k] / 2));
+      spans[at].style.transform = `translate(${x}px, ${y}px)`;
+    }
+  }
+
+  #write(labels) {
+    const spans = this.element.children;
+    while (spans.length > labels.length) this.element.lastChild.remove();
+    while (spans.length < labels.length) this.element.append(document.createElement("span"));
+    labels.forEach(({ text, colour, style }, at) => {
+      const names = `ink-${colour} ${style}`;
+      if (spans[at].textContent !== text) spans[at].textContent = text;
+      if (spans[at].className !== names) spans[at].className = names;
+    });
+    return spans;
+  }
+
+  #sizeOf({ text, style }, span) {
+    const key = `${style}:${text}`;
+    if (this.#sizes.size > 2000) this.#sizes.clear();
+    if (!this.#sizes.has(key)) this.#sizes.set(key, [span.offsetWidth, span.offsetHeight]);
+    return this.#sizes.get(key);
+  }
+}

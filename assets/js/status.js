@@ -1,0 +1,27 @@
+// What the page says about itself: messages, progress and a lost connection.
+
+export const byId = (id) => document.getElementById(id);
+
+const MESSAGE_MS = 7000;
+let timer = 0;
+
+export function say(text, { stays = false } = {}) {
+  clearTimeout(timer);
+  byId("message-text").textContent = text ?? "";
+  byId("message").hidden = !text;
+  if (text && !stays) timer = setTimeout(say, MESSAGE_MS);
+}
+
+/** `progress` is [stage, share], or null when the work is over. */
+export function showProgress(progress) {
+  for (const box of document.querySelectorAll(".progress")) {
+    box.hidden = !progress;
+    box.querySelector("span").textContent = progress?.[0] ?? "";
+    box.querySelector("progress").value = progress?.[1] ?? 0;
+  }
+}
+
+export function showConnection(isUp) {
+  byId("offline").hidden = isUp;
+  showProgress(null);
+}

@@ -1,0 +1,50 @@
+"""Gradient descent's walk, and the valley that it walks in, seen along two coefficients."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geometry.problem import Problem
+from solvers import Design, Fit, gradient_descent
+from solvers.arrays import Array
+from solvers.coding import Coding
+from solvers.standardise import standardiser
+
+STEPS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    fit: Fit
+    fitted: Array
+    """Xθ at each step, as rows."""
+    path: Array
+    best: Array
+    """Both in the pair's coefficients, standardised if the walk was."""
+    curvatures: Array
+    directions: Array
+    """The valley's two axes as columns, with the other coefficients at their best."""
+
+    def contour(self, excess: float, reach: float) -> Array:
+        """Where the loss is this far above its least. A flat direction is cut off at `reach`."""
+        radii = np.sqrt(excess / np.maximum(self.curvatures, excess / reach**2))
+        angles = np.linspace(0, 2 * np.pi, 181)
+        return (
+            self.best
+            + np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ self.directions.T
+        )
+
+
+def descend(problem: Problem, pair: list[int], rate: float, standardise: bool) -> Descent:
+    design = problem.design
+    columns = design.working() @ (standardiser(design) if standardise else design.coding.to_working)
+    plain = Design(columns, Coding.plain(design.count), design.samples)
+    fit = gradient_descent.solve(
+        plain, problem.y, rate=rate, steps=STEPS, tolerance=1e-6, standardise=False
+    )
+    assert fit.path is not None
+    others = np.delete(columns, pair, axis=1)
+    left = columns[:, pair] - others @ np.linalg.lstsq(others, columns[:, pair])[0]
+    curvatures, directions = np.linalg.eigh(left.T @ left)
+    best = np.linalg.lstsq(left, problem.y)[0]
+    return Descent(fit, fit.path @ columns.T, fit.path[:, pair], best, curvatures, directions)

@@ -1,0 +1,151 @@
+"""The report's three pictures."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from hatspace.charts import Figure, as_text, axis, empty, figure, named_axis
+from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.report import Report
+from hatspace.diagnosis.verdict import INDEX_ALARM
+from hatspace.palette import Palette
+from hatspace.wording import number
+
+MOST_TERMS = 24
+_MOST_INDICES = 6
+
+
+def pair_of(report: Report, finding: Finding) -> list[int]:
+    """The two terms that show a finding best: its lead, and the one most like it."""
+    offset = int(report.problem.has_intercept)
+    features = [term for term in finding.terms if term >= offset]
+    lead = features[-1] if finding.lead is None else finding.lead
+    likeness = np.abs(report.conditioning.correlations[lead - offset])
+    others = sorted(set(features) - {lead}, key=lambda term: -likeness[term - offset])
+    return sorted([lead, *(others or set(finding.terms) - {lead})][:2])
+
+
+def correlation_map(report: Report, palette: Palette) -> Figure:
+    from scipy.cluster.hierarchy import leaves_list, linkage  # Slow to import.
+
+    offset, correlations = int(report.problem.has_intercept), report.conditioning.correlations
+    if len(correlations) < 2:
+        return empty(palette, "This takes two or more features.")
+    closest = np.abs(correlations - np.diag(np.diag(correlations))).max(axis=0)
+    shown = np.sort(np.argsort(-closest - _blame(report)[offset:], kind="stable")[:MOST_TERMS])
+    gaps = 1 - np.abs(correlations[np.ix_(shown, shown)][np.triu_indices(len(shown), 1)])
+    shown = shown[leaves_list(linkage(gaps.clip(0), "average", optimal_ordering=True))]
+    names = [report.plan.names[term + offset] for term in shown]
+    labels = [as_text(name, 16) for name in names]
+    heat = {
+        "type": "heatmap",
+        "z": correlations[np.ix_(shown, shown)].round(4).tolist(),
+        "customdata": [[[row, column] for column in names] for row in names],
+        "text": [[f"{row} and {column}" for column in labels] for row in labels],
+        "hovertemplate": "%{text}: %{z}<extra></extra>",
+        "texttemplate": "%{z:.2f}" if len(shown) <= 8 else "",
+        "colorscale": [[0, palette["residual"]], [0.5, palette["page"]], [1, palette["fit"]]],
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "tickvals": [-1, 0, 1]},
+        **{"zmin": -1, "zmax": 1, "xgap": 1, "ygap": 1},
+    }
+    small = {"tickfont": {"size": 12 if len(shown) < 14 else 10}}
+    return figure(
+        palette,
+        [heat],
+        xaxis=named_axis(palette, labels, tickangle=-55, **small),
+        yaxis=named_axis(palette, labels, autorange="reversed", **small),
+    )
+
+
+def singular_values(report: Report, palette: Palette) -> Figure:
+    values = report.conditioning.singular_values
+    if not values[0]:
+        return empty(palette, "Every column is zero.")
+    alarm = values[0] / INDEX_ALARM
+    floor = min(values[values > 0].min(), alarm) / 10
+
+    def dots(chosen: np.ndarray, colour: str, symbol: str, hover: str) -> Figure:
+        return {
+            "x": (np.flatnonzero(chosen) + 1).tolist(),
+            "y": np.maximum(values[chosen], floor).tolist(),
+            "mode": "markers",
+            "marker": {
+                "color": palette[colour],
+                "symbol": symbol,
+                "size": 10 if len(values) < 50 else 5,
+            },
+            "hovertemplate": f"{hover}<extra></extra>",
+        }
+
+    traces = [
+        dots(values >= alarm, "fit", "circle", "%{y:.3g}"),
+        dots((values < alarm) & (values > 0), "residual", "diamond", "%{y:.3g}"),
+        dots(values == 0, "bad", "x", "zero: an exact dependency"),
+    ]
+    rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": alarm, "y1": alarm}
+    rule["line"] = {"color": palette["axis"], "dash": "dot", "width": 1.5}
+    return figure(
+        palette,
+        traces,
+        xaxis=axis(palette, "direction", showgrid=False, dtick=-(-len(values) // 10)),
+        yaxis=axis(palette, type="log", dtick=max(1, int(np.log10(values[0] / floor) // 5))),
+        shapes=[rule],
+    )
+
+
+def variance_proportions(report: Report, palette: Palette) -> Figure:
+    conditioning = report.conditioning
+    shares = conditioning.proportions[::-1][:_MOST_INDICES]
+    shown = np.sort(np.argsort(-shares.max(axis=0) - _blame(report), kind="stable")[:MOST_TERMS])
+    indices = [number(index, 3) for index in conditioning.indices[::-1][:_MOST_INDICES]]
+    heat = {
+        "type": "heatmap",
+        "z": shares[:, shown].T.round(3).tolist(),
+        "hovertemplate": "%{y}: %{z:.0%} of its variance<extra></extra>",
+        "texttemplate": "%{z:.2f}" if len(shown) <= 12 else "",
+        "colorscale": [[0, palette["page"]], [1, palette["residual"]]],
+        **{"zmin": 0, "zmax": 1, "xgap": 1, "ygap": 1, "showscale": False},
+    }
+    labels = [as_text(report.plan.names[term], 16) for term in shown]
+    size = {"size": 12 if len(shown) < 14 else 10}
+    return figure(
+        palette,
+        [heat],
+        xaxis=named_axis(palette, indices) | {"title": {"text": "condition index"}},
+        yaxis=named_axis(palette, labels, autorange="reversed", tickfont=size),
+    )
+
+
+def _blame(report: Report) -> np.ndarray:
+    """By term: above 1 for those in a finding, and highest for the worst."""
+    blame = np.zeros(len(report.plan.terms))
+    for rank, finding in enumerate(reversed(report.findings)):
+        blame[list(finding.terms)] = 2 + rank
+    return blame
+
+
+class Chart(NamedTuple):
+    title: str
+    caption: str
+    draw: Callable[[Report, Palette], Figure]
+
+
+CHARTS = {
+    "correlations": Chart(
+        "Correlations",
+        f"Alike columns sit together. Of many, the {MOST_TERMS} most involved are shown.",
+        correlation_map,
+    ),
+    "singular": Chart(
+        "Singular values",
+        f"Of the columns at unit length. Below the line is {INDEX_ALARM:g} times thinner than the "
+        "widest direction, and a cross is zero.",
+        singular_values,
+    ),
+    "proportions": Chart(
+        "Variance proportions",
+        "Terms that are dark above the same high index are tied together.",
+        variance_proportions,
+    ),
+}

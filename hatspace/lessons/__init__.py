@@ -1,0 +1,1 @@
+"""Lessons, which are data files played on the ordinary scenes, and the exact working."""

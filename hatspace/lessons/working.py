@@ -1,0 +1,81 @@
+"""A small problem solved in exact fractions, line by line, as LaTeX."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from geometry.exact import Fractions, exact_fit
+from hatspace.errors import InputError
+from hatspace.models.terms import exact_columns
+from hatspace.scenes.study import Study
+
+MOST_ROWS = 12
+MOST_TERMS = 6
+
+
+@dataclass(frozen=True)
+class Working:
+    lines: list[str]
+    remark: str
+
+    @property
+    def latex(self) -> str:
+        return "\\begin{gather*}\n" + " \\\\\n".join(self.lines) + "\n\\end{gather*}"
+
+
+def show_working(study: Study) -> Working:
+    """Ordinary least squares on the columns as typed, whatever method the page is using."""
+    plan, rows = study.plan, study.drawn_rows
+    if study.problem.design.samples > MOST_ROWS or len(plan.terms) > MOST_TERMS:
+        raise InputError(
+            f"Exact working is for up to {MOST_ROWS} samples and {MOST_TERMS} terms. "
+            "Type a small problem under Data."
+        )
+    X = exact_columns(rows, plan.terms, _as_typed)
+    exact = exact_fit(X, _as_typed(rows.numbers(plan.model.target)))
+    residual = exact.y - exact.fitted
+    gram, shadows = r"X^{\mathsf{T}} X", r"X^{\mathsf{T}} y"
+    lines = [
+        rf"X = {_matrix(X)} \qquad y = {_matrix(exact.y)}",
+        rf"{gram} = {_matrix(exact.gram)} \qquad {shadows} = {_matrix(exact.shadows)}",
+    ]
+    remark = f"The columns of X are {', '.join(plan.names)}."
+    if exact.rank == len(plan.terms):
+        lines.append(
+            rf"({gram})^{{-1}} = {_matrix(exact.inverse)} \qquad "
+            rf"\theta = ({gram})^{{-1}} {shadows} = {_matrix(exact.coefficients, factored=False)}"
+        )
+    else:
+        remark += f" Its rank is {exact.rank}, so θ is not determined, but P and Py are."
+    lines += [
+        f"P = {_matrix(exact.projector)}",
+        rf"Py = {_matrix(exact.fitted)} \qquad e = y - Py = {_matrix(residual)}",
+        rf"\| e \|^2 = {_fraction(residual @ residual)}",
+    ]
+    return Working(lines, remark)
+
+
+def _as_typed(values: np.ndarray) -> Fractions:
+    """0.1 is a tenth, and the float nearest to a third is a third."""
+
+    def typed(value: float) -> Fraction:
+        simple = Fraction(value).limit_denominator(1000)
+        return simple if float(simple) == value else Fraction(repr(value))
+
+    return np.asarray(np.frompyfunc(typed, 1, 1)(values.astype(object)))
+
+
+def _fraction(value: Fraction) -> str:
+    if value.denominator == 1:
+        return str(value.numerator)
+    return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def _matrix(values: Fractions, factored: bool = True) -> str:
+    """With a short common denominator taken outside, as one would by hand."""
+    common = int(np.lcm.reduce([cell.denominator for cell in values.flat], dtype=object))
+    common = common if factored and common < 1000 else 1
+    rows = (" & ".join(map(_fraction, row)) for row in values.reshape(len(values), -1) * common)
+    body = r" \\ ".join(rows)
+    return rf"\frac{{1}}{{{common}}} " * (common > 1) + rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"

@@ -1,0 +1,82 @@
+"""Changes to whole columns. They are linear, so a summary follows them without a pass."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from geometry.remedies import averaging_weights
+from hatspace.models.plan import column_terms
+from hatspace.models.summary import DerivedTable, Summary, summarise
+from hatspace.models.terms import INTERCEPT, Term, encode
+from hatspace.tables.batch import Batch
+from hatspace.tables.profile import Profile
+from hatspace.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Adds a weighted sum of terms to a column, or makes a new column of it."""
+
+    column: str
+    terms: tuple[Term, ...]
+    weights: tuple[float, ...]
+
+    def applied(self, batch: Batch) -> Batch:
+        change = encode(batch, self.terms) @ np.array(self.weights)
+        if self.column in batch.columns:
+            change = batch.numbers(self.column) + np.nan_to_num(change)
+        return Batch(batch.rows, {**batch.columns, self.column: change})
+
+
+def edited(table: Table, edit: Edit) -> Table:
+    is_new = edit.column not in table.columns
+    profile = table.columns.get(edit.column) or Profile(table.rows, 0, low=-1.0, high=1.0)
+    gappy = {t.column for t in edit.terms if t.column and table.columns[t.column].missing}
+
+    def derive(terms: tuple[Term, ...], gaps: frozenset[str], folds: int) -> list[Summary] | None:
+        changed = [term for term in terms if term.column == edit.column]
+        if changed and (gappy - gaps or any(term.power > 1 for term in changed)):
+            return None
+        kept = [term for term in terms if not (is_new and term in changed)]
+        needed = tuple(dict.fromkeys((INTERCEPT, *kept, *(edit.terms if changed else ()))))
+
+        def follow(summary: Summary) -> Summary:
+            rows = summary.columns([term if term in kept else INTERCEPT for term in terms])
+            for term in changed:
+                column = rows[:, terms.index(term)]
+                column *= -term.lead if is_new else 1.0
+                column += summary.columns(edit.terms) @ np.array(edit.weights)
+            return Summary(terms, rows, summary.samples)
+
+        return list(map(follow, summarise(table, needed, gaps, folds, widen=True)))
+
+    return DerivedTable(
+        {**table.columns, edit.column: replace(profile, exact=False)},
+        edit.applied(table.head),
+        lambda work: table.run(lambda batch: work(edit.applied(batch))),
+        table.notes,
+        table.set_aside,
+        parts=(table,),
+        derive=derive,
+    )
+
+
+def member_terms(table: Table, members: tuple[str, ...], intercept: bool) -> tuple[Term, ...]:
+    """With the constant last."""
+    return (*(column_terms(name, table.columns[name], intercept)[0] for name in members), INTERCEPT)
+
+
+def average_of(table: Table, name: str, members: tuple[str, ...], intercept: bool) -> Edit:
+    """The column that combines others: the mean of their z-scores."""
+    terms = member_terms(table, members, intercept)
+    gaps = frozenset(member for member in members if table.columns[member].missing)
+    columns = summarise(table, terms, gaps)[0].columns(terms)
+    weights = averaging_weights(columns[:, :-1], columns[:, -1], intercept)
+    return Edit(name, terms, tuple(weights.tolist()))
+
+
+def in_own_units(edit: Edit) -> list[tuple[float, str]]:
+    """A combined column's weights by member. The constant comes last, with an empty name."""
+    *members, (constant, _) = zip(edit.weights, edit.terms, strict=True)
+    constant -= sum(weight * term.lead for weight, term in members)
+    return [(weight, term.name) for weight, term in members] + [(constant, "")] * bool(constant)

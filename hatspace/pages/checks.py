@@ -1,0 +1,106 @@
+"""The panel that judges P, with the reason for what it finds."""
+
+from markupsafe import Markup
+
+from geometry.checks import PASS_MARK, Checks, check_projector
+from hatspace.markup import macros
+from hatspace.models.problem import build_problem, complete_rows
+from hatspace.scenes.methods import ITERATIVE, run_method
+from hatspace.scenes.study import Study
+from hatspace.wording import number
+from solvers.arrays import Array
+
+LAWS = {
+    "idempotent": ("P² = P", "twice is the same as once"),
+    "symmetric": ("Pᵀ = P", "it drops straight down"),
+    "orthogonal": ("Xᵀe = 0", "e is square to each column"),
+    "reproduces": ("PX = X", "the columns stay put"),
+    "pythagoras": ("y² = (Py)² + e²", "Pythagoras holds"),
+}
+_VERDICTS = {True: ("holds", "✓"), False: ("fails", "✗"), None: ("not applicable", "–")}
+_REASONS = {
+    "ridge": "Ridge shrinks the fit, and a second pass shrinks it again, so P² ≠ P.",
+    "weighted": "Weights tilt the drop towards the heavy samples: still a projection, but oblique.",
+    "pcr": "It projects onto a smaller space, the widest components, so PX ≠ X.",
+    "inverse": "XᵀX squares the condition number, so rounding spoils P as the columns close in.",
+    "rls": "Each update works on (XᵀX)⁻¹, and its rounding adds up.",
+    **dict.fromkeys(ITERATIVE, "The iteration stops at its tolerance, which leaves this much."),
+}
+_REASONS["cholesky"] = _REASONS["inverse"]
+_ROUNDING = (
+    "Errors are relative. Computers keep about 16 digits, so 1e−16 is zero up to rounding. "
+    f"The pass mark is {number(PASS_MARK, 1)}."
+)
+_NUMBERED_SIDE = 4
+_ALL_ROWS_ENTRIES = 4_000_000
+
+
+def checks_panel(study: Study, on_all_rows: bool = False) -> Markup:
+    checks = _on_all_rows(study) if on_all_rows else study.checks
+    rows = []
+    for name, (law, meaning) in LAWS.items():
+        holds, error = checks.holds(name), checks.errors.get(name)
+        verdict, mark = _VERDICTS[False if study.failure else holds]
+        rows.append(
+            {
+                "name": name,
+                "law": law,
+                "meaning": meaning,
+                "value": "" if error is None else error,
+                "error": ("no P" if study.failure else verdict)
+                if error is None
+                else number(error, 2),
+                "holds": bool(holds),
+                "verdict": verdict,
+                "mark": mark,
+            }
+        )
+    why = _reason(study, checks)
+    if checks.errors and checks.matrix is None:
+        where = "all rows" if on_all_rows or study.sources.rest is None else "compressed rows"
+        why += f" Estimated with probe vectors on {where}."
+    matrix = checks.matrix
+    cells, side = ("", 0) if matrix is None else (_heat_cells(matrix), len(matrix))
+    return macros("explore").checks(rows, why, cells, side)
+
+
+def can_check_all_rows(study: Study) -> bool:
+    design = study.problem.design
+    modest = design.samples * design.count <= _ALL_ROWS_ENTRIES
+    # A stream visits every row in Python, which takes too long to follow a drag.
+    quick = study.scene.method.name not in ("rls", "sgd")
+    return study.sources.rest is not None and modest and quick and bool(study.checks.errors)
+
+
+def spoken_checks(study: Study) -> str:
+    if not study.checks.errors:
+        return _reason(study, study.checks)
+    failing = [law for name, (law, _) in LAWS.items() if not study.checks.holds(name)]
+    return f"These fail: {', '.join(failing)}." if failing else "All five checks hold."
+
+
+def _on_all_rows(study: Study) -> Checks:
+    problem = build_problem(study.plan, complete_rows(study.table, study.plan))
+    return check_projector(problem, run_method(problem, study.scene.method, study.weights))
+
+
+def _reason(study: Study, checks: Checks) -> str:
+    if study.failure:
+        return f"{study.failure} This method has no P, so the default’s fit is drawn."
+    if not checks.errors:
+        return f"{study.fit.note} An unfinished iteration is no projector."
+    if all(map(checks.holds, LAWS)):
+        return _ROUNDING
+    return _REASONS.get(study.scene.method.name, "The columns are so close that rounding shows.")
+
+
+def _heat_cells(matrix: Array) -> Markup:
+    largest = float(abs(matrix).max()) or 1.0
+    numbered = len(matrix) <= _NUMBERED_SIDE
+    cells = (
+        f'<i style="background:color-mix(in srgb,var(--{"fit" if value > 0 else "residual"}) '
+        f'{(50 if numbered else 90) * abs(value) / largest:.0f}%,var(--page))">'
+        f"{number(round(value, 2), 2) if numbered else ''}</i>"
+        for value in matrix.ravel().tolist()
+    )
+    return Markup("".join(cells))

@@ -1,0 +1,101 @@
+"""The chosen model as a short Python script, zipped with the clean table that it reads."""
+
+import io
+import zipfile
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from hatspace.models.edits import in_own_units
+from hatspace.models.terms import Term
+from hatspace.scenes.methods import method_options
+from hatspace.scenes.study import Study
+from hatspace.tables.batch import Batch, Labels, level_key
+
+_HEAD = '''"""Reproduces a model chosen in Hatspace. data.parquet holds its complete rows."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import hatspace
+
+table = pl.read_parquet(Path(__file__).with_name("data.parquet"))
+data = {name: table[name].to_numpy() for name in table.columns}'''
+_TAIL = """for name, value, determined in zip(terms, fit.coefficients, fit.determined):
+    print(f"{name}: {value if determined else 'not determined'}")
+"""
+
+
+def write_script(study: Study, file: IO[bytes]) -> None:
+    plan = study.plan
+    members = (member for _, group in plan.model.combined for member in group)
+    wanted = dict.fromkeys((*members, *plan.features, plan.model.target))
+    names = [name for name in wanted if name in study.scene.data.columns]
+
+    def as_frame(batch: Batch) -> pl.DataFrame:
+        complete = batch.without_gaps(plan.gaps)
+        return pl.DataFrame([_series(study, complete, name) for name in names])
+
+    data = io.BytesIO()
+    pl.concat(study.table.map(as_frame, "Saving")).write_parquet(data)
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("model.py", script_text(study))
+        archive.writestr("data.parquet", data.getbuffer())
+
+
+def script_text(study: Study) -> str:
+    """Names enter it only through `repr`, so they stay text."""
+    plan, method, lines = study.plan, study.scene.method, [_HEAD]
+    for edit in study.sources.combinations:
+        parts = (
+            f"{weight!r}" + f" * data[{name!r}]" * bool(name) for weight, name in in_own_units(edit)
+        )
+        lines.append(f"data[{edit.column!r}] = {' + '.join(parts)}")
+    if plan.model.scaling != "none" and plan.model.intercept:
+        numeric = list(dict.fromkeys(term.column for term in plan.terms if term.is_number))
+        divided = " / (data[name].std() or 1)" * (plan.model.scaling == "standardise")
+        lines += [
+            f"for name in {numeric!r}:",
+            f"    data[name] = (data[name] - data[name].mean()){divided}",
+        ]
+    options = "".join(
+        f", {key}={value!r}" for key, value in method_options(study.problem, method).items()
+    )
+    lines += [
+        "\nterms = {",
+        *(
+            f"    {name!r}: {_code(term)},"
+            for name, term in zip(plan.names, plan.terms, strict=True)
+        ),
+        "}",
+        f"X, y = np.column_stack(list(terms.values())).astype(float), data[{plan.model.target!r}]",
+        f"fit = hatspace.fit(X, y, method={method.name!r}{options})\n",
+        _TAIL,
+    ]
+    return "\n".join(lines)
+
+
+def _code(term: Term) -> str:
+    if term.column is None:
+        return "np.ones(len(table))"
+    if term.level is not None:
+        return f"data[{term.column!r}] == {term.level!r}"
+    return f"data[{term.column!r}]" + f" ** {term.power}" * (term.power > 1)
+
+
+def _series(study: Study, batch: Batch, name: str) -> pl.Series:
+    column = batch.columns[name]
+    if not study.table.columns[name].is_text:
+        return pl.Series(name, column)
+    if not isinstance(column, Labels):
+        return pl.Series(name, [], pl.String)
+    levels = {
+        level_key(term.level): term.level
+        for term in study.plan.terms
+        if term.column == name and term.level
+    }
+    spelt = [levels.get(level_key(label), label) for label in column.names]
+    return pl.Series(name, spelt, pl.String).gather(np.asarray(column.codes))

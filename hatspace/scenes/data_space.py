@@ -1,0 +1,205 @@
+"""The picture in which each sample is one point."""
+
+import math
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hatspace.models.terms import Term, encode
+from hatspace.scenes.picture import Picture, listed_points
+from hatspace.scenes.study import Study
+from hatspace.tables.batch import Batch
+from hatspace.wording import counted, number, shortened
+from solvers.arrays import Array, Mask
+
+_BOX = np.array([0.78, 0.78, 0.6])
+"""Half the sides of the 3D box."""
+
+
+@dataclass(frozen=True, eq=False)
+class DataView:
+    """One or two features along the floor, and y up, with the other terms held at their means."""
+
+    study: Study
+
+    @cached_property
+    def features(self) -> list[Term]:
+        terms = (self.study.plan.terms[at] for at in self.study.pair)
+        return list(dict.fromkeys(Term(t.column, t.level) for t in terms if t.column))
+
+    @cached_property
+    def held(self) -> Mask:
+        return np.array(
+            [Term(t.column, t.level) not in self.features for t in self.study.plan.terms]
+        )
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.held.sum() > self.study.problem.has_intercept)
+
+    @cached_property
+    def means(self) -> Array:
+        ones = self.study.problem.ones
+        return ones @ self.study.problem.design.working() / (ones @ ones)
+
+    def held_effect(self, working: Array) -> Array:
+        """By drawn sample: what the held terms add to its fit, beyond their means."""
+        rows = self.study.problem.design.working(slice(len(self.study.samples)))
+        return (rows - self.means) @ (working * self.held)
+
+    @cached_property
+    def points(self) -> Array:
+        study = self.study
+        floor = encode(study.drawn_rows, self.features) if self.features else study.drawn_rows.rows
+        heights = study.problem.y[: len(study.samples)] - self.held_effect(study.fit.working)
+        return np.column_stack([floor, heights])
+
+    @cached_property
+    def ranges(self) -> Array:
+        """A row of low and high for each axis."""
+        points = self.points if len(self.points) else np.zeros((1, self.points.shape[1]))
+        framing, low, high = self.study.scene.view.framing, points.min(axis=0), points.max(axis=0)
+        width = np.where(high - low > 1e-12 * np.abs(high), high - low, np.maximum(abs(high), 2))
+        if framing is not None and len(framing.ranges) == len(low):
+            kept = np.array(framing.ranges)
+            if (kept[:, 0] < kept[:, 1]).all():
+                if framing.dragged == "space":
+                    kept[:, 0] = np.minimum(kept[:, 0], low - 0.04 * width)
+                    kept[:, 1] = np.maximum(kept[:, 1], high + 0.04 * width)
+                return kept
+        # A few samples need room to be dragged into.
+        margin = width * (0.1 if len(points) > 8 or len(low) == 3 else 0.3)
+        return np.column_stack([low - margin, high + margin])
+
+    @property
+    def half_sides(self) -> Array:
+        return _BOX if len(self.ranges) == 3 else np.ones(2)
+
+    def to_picture(self, values: Array) -> Array:
+        low, high = self.ranges.T
+        return (2 * (values - low) / (high - low) - 1) * self.half_sides
+
+    def to_values(self, point: Array) -> Array:
+        low, high = self.ranges.T
+        return low + (point / self.half_sides + 1) / 2 * (high - low)
+
+    def heights(self, floor: Array, working: Array) -> Array:
+        """Of the surface that these coefficients give, above some places on the floor."""
+        heights = np.full(len(floor), self.means @ (working * self.held))
+        for at in np.flatnonzero(~self.held):
+            term = self.study.plan.terms[at]
+            values = floor[:, self.features.index(Term(term.column, term.level))]
+            if term.is_number:
+                values = encode(Batch(np.arange(len(floor)), {str(term.column): values}), [term])[
+                    :, 0
+                ]
+            heights += working[at] * values
+        return heights
+
+
+def draw_data_space(view: DataView, hidden: Set[str]) -> Picture:
+    study, dimensions = view.study, len(view.ranges)
+    picture, points = Picture(dimensions, _caption(view)), view.to_picture(view.points)
+    _draw_axes(picture, view)
+    if study.guess is not None:
+        working = study.problem.best.solve(study.guess)
+        picture.stroke("guess", _surface(view, working)[1])
+        if "fit" in hidden or len(points) < 30:
+            picture.stroke("guess stem", _stems(view, working))
+    if "fit" not in hidden:
+        sheet, lines = _surface(view, study.fit.working)
+        picture.sheet = listed_points(sheet)
+        picture.stroke("fit" if dimensions == 2 else "fit ruling", lines)
+        if "residual" not in hidden:
+            picture.stroke("stem", _stems(view, study.fit.working))
+    picture.stroke("dot" if len(points) <= 40 else "small dot", points)
+    picture.samples = {"places": study.samples.tolist(), "rows": study.drawn_rows.rows.tolist()}
+    return picture
+
+
+def _stems(view: DataView, working: Array) -> Array:
+    floor = view.points[:, :-1]
+    feet = np.column_stack([floor, view.heights(floor, working)])
+    return view.to_picture(np.stack([view.points, feet], axis=1))
+
+
+def _surface(view: DataView, working: Array) -> tuple[Array, Array]:
+    """Quadrilaterals, of which a curve has none, and lines."""
+    terms = view.study.plan.terms
+    curved = any(term.power > 1 and not held for term, held in zip(terms, view.held, strict=True))
+    flat = len(view.ranges) == 2
+    count = (80 if curved else 2) if flat else (13 if curved else 7)
+    steps = [np.linspace(low, high, count) for low, high in view.ranges[:-1]]
+    floor = np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, len(steps))
+    nodes = view.to_picture(np.column_stack([floor, view.heights(floor, working)]))
+    if flat:
+        return np.zeros((0, 2)), _clipped(np.stack([nodes[:-1], nodes[1:]], axis=1))
+    grid = nodes.reshape(count, count, 3)
+    if curved:
+        lines = [
+            np.stack([side[:, :-1], side[:, 1:]], axis=2) for side in (grid, grid.swapaxes(0, 1))
+        ]
+    else:
+        lines = [side[:, [0, -1]] for side in (grid, grid.swapaxes(0, 1))]
+        grid = grid[:: count - 1, :: count - 1]
+    quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+    return quads.reshape(-1, 3), np.array(lines)
+
+
+def _clipped(segments: Array) -> Array:
+    """Cut to the height of the plot, keeping their slopes."""
+    heights = segments[:, :, 1]
+    segments = segments[(heights.min(axis=1) <= 1) & (heights.max(axis=1) >= -1)]
+    run = segments[:, 1] - segments[:, 0]
+    excess = segments[:, :, 1] - np.clip(segments[:, :, 1], -1, 1)
+    shares = excess / np.where(run[:, 1:] == 0, 1.0, run[:, 1:])
+    return segments - shares[:, :, None] * run[:, None]
+
+
+def _draw_axes(picture: Picture, view: DataView) -> None:
+    target = shortened(view.study.plan.model.target, 28)
+    names = [shortened(term.name, 28) for term in view.features] or ["sample"]
+    names.append(f"{target}, partial residual" if view.is_partial else target)
+    half, count = view.half_sides, len(names)
+    # In 3D the scales run along the edges nearest to the eye.
+    edges = [[0, -1], [-1, 0]] if count == 2 else [[0, -1, -1], [1, 0, -1], [-1, -1, 0]]
+    axes, grid = [], []
+    for axis, (name, (low, high)) in enumerate(zip(names, view.ranges.tolist(), strict=True)):
+        along, middle = np.eye(count)[axis], half * edges[axis]
+        picture.axes.append({"name": f"along {name}", "along": along.tolist()})
+        axes += [middle - half * along, middle + half * along]
+        inward = -middle * (np.eye(count)[1 - axis] if axis < 2 else 1.0)
+        for value, text in _ticks(low, high, 7 if count == 2 else 4):
+            at = middle + along * half * (2 * (value - low) / (high - low) - 1)
+            picture.label(text, at, at + inward, "muted", "tick")
+            grid += [at, at + (2 if axis < 2 else 0.04) * inward]
+        if axis < count - 1:
+            picture.label(name, middle, middle + inward, "column", "title")
+        else:
+            picture.label(name, middle + half * along, middle, "y", "top title")
+    picture.stroke("grid", np.array(grid))
+    picture.stroke("axis", np.array(axes))
+
+
+def _ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """
+    >>> [text for _, text in _ticks(-0.3, 1.1, 4)]
+    ['0', '0.5', '1']
+    """
+    decade = 10.0 ** math.floor(math.log10((high - low) / most))
+    step = next(k * decade for k in (1, 2, 5, 10, 20) if k * decade * most >= high - low)
+    digits = min(max(math.ceil(math.log10(max(abs(low), abs(high)) / step)) + 1, 4), 15)
+    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return [(count * step, number(count * step, digits)) for count in counts]
+
+
+def _caption(view: DataView) -> str:
+    study, caption = view.study, "Each point is one sample, and residuals are vertical."
+    if view.is_partial:
+        held = counted(int(view.held.sum()) - study.problem.has_intercept, "other term")
+        caption = f"Partial residuals: each point is a sample, with {held} held at the mean."
+    if (drawn := len(study.samples)) < study.problem.design.samples:
+        caption += f" {drawn} evenly spaced rows are drawn; all {study.problem.design.samples:,} are fitted."
+    return caption

@@ -1,0 +1,98 @@
+"""A scene of any size as a file: a zip archive of `scene.json` and any stored rows."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import orjson
+
+from hatspace import limits
+from hatspace.errors import InputError
+from hatspace.scenes.links import VERSION, require_known_version
+from hatspace.scenes.scene import Rest, Scene, plain_scene, scene_from
+from hatspace.scenes.store import Store
+from hatspace.scenes.tables import stored_rows
+from hatspace.tables.batch import Batch, Labels, level_key
+from hatspace.tables.reader import ZIP_START
+from hatspace.tables.table import Table
+from solvers.arrays import Array
+
+_BLOCK_CELLS = 2**20
+
+
+def save_scene(scene: Scene, store: Store, file: IO[bytes]) -> None:
+    rest = stored_rows(scene.data, store)
+    profiles = rest.columns if rest else {}
+    levels = {name: profile.levels for name, profile in profiles.items() if profile.is_text}
+    record = {
+        "version": VERSION,
+        "scene": plain_scene(scene.with_data(rest=None)),
+        "levels": levels,
+    }
+
+    def as_numbers(batch: Batch) -> Array:
+        columns = [batch.rows]
+        for name in scene.data.columns:
+            if isinstance(column := batch.columns[name], Labels):
+                places = {level_key(level): at for at, level in enumerate(levels[name])}
+                codes = [places.get(level_key(label), np.nan) for label in column.names]
+                column = np.array([*codes, np.nan])[column.codes]
+            columns.append(column)
+        return np.column_stack(columns).astype("<f8")
+
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("scene.json", orjson.dumps(record), zipfile.ZIP_DEFLATED)
+        if rest is not None:
+            with archive.open("rows.f64", "w", force_zip64=True) as rows:
+                for block in rest.map(as_numbers, "Saving"):
+                    rows.write(block.tobytes())
+
+
+def is_scene_file(path: Path) -> bool:
+    """By its first entry's name, which a file that was cut short still has."""
+    with path.open("rb") as file:
+        start = file.read(40)
+    return start.startswith(ZIP_START) and (start.endswith(b"scene.json") or _lists_scene(path))
+
+
+def _lists_scene(path: Path) -> bool:
+    return zipfile.is_zipfile(path) and zipfile.Path(path, "scene.json").exists()
+
+
+def open_scene(path: Path, store: Store) -> Scene:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            sizes = {part.filename: part.file_size for part in archive.infolist()}
+            if (
+                sizes["scene.json"] > limits.MESSAGE_BYTES
+                or sum(sizes.values()) > limits.STORED_BYTES
+            ):
+                raise InputError("The scene file unpacks to more than the server may hold.")
+            record = orjson.loads(archive.read("scene.json"))
+            require_known_version(record["version"], "scene file")
+            scene = scene_from(record["scene"]).with_data(rest=None)
+            if not sizes.get("rows.f64"):
+                return scene
+            with archive.open("rows.f64") as rows:
+                rest = Table.of(_batches(rows, list(scene.data.columns), record["levels"]))
+            return scene.with_data(rest=Rest(store.add(rest)))
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        raise InputError("The scene file is damaged. Save it again.") from error
+
+
+def _batches(file: IO[bytes], names: list[str], levels: dict[str, list[str]]) -> Iterator[Batch]:
+    width = len(names) + 1
+    while block := file.read(8 * width * (_BLOCK_CELLS // width)):
+        rows, *numbers = np.frombuffer(block, "<f8").reshape(-1, width).T.copy()
+        batch = Batch(rows.astype(np.intp), dict(zip(names, numbers, strict=True)))
+        for name, labels in levels.items():
+            codes = np.nan_to_num(batch.numbers(name), nan=-1).astype(np.intp)
+            if not -1 <= codes.min() <= codes.max() < len(labels):
+                raise ValueError("a label is out of range")
+            batch.columns[name] = Labels(codes, tuple(map(str, labels)))
+        yield batch

@@ -1,0 +1,46 @@
+"""What the browser is sent to draw. Coordinates are scaled to lie within about ±1."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from solvers.arrays import Array
+
+_FAR = 50.0
+"""Anything beyond is off the screen, and would only strain float32."""
+
+
+def listed_points(points: Any) -> Any:
+    return np.clip(points, -_FAR, _FAR).round(5).tolist()
+
+
+@dataclass
+class Picture:
+    dimensions: int
+    caption: str = ""
+    strokes: dict[str, Any] = field(default_factory=dict)
+    """By pen: points in pairs for lines, and singly for dots."""
+    sheet: Any = field(default_factory=list)
+    """The corners of translucent quadrilaterals, four at a time."""
+    rods: list[dict[str, Any]] = field(default_factory=list)
+    labels: list[dict[str, Any]] = field(default_factory=list)
+    handles: list[dict[str, Any]] = field(default_factory=list)
+    samples: dict[str, Any] = field(default_factory=dict)
+    """The handles of samples, which are many, as parallel lists."""
+    axes: list[dict[str, Any]] = field(default_factory=list)
+    """The directions that a drag can be locked to."""
+    highlights: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """By handle: what lights up when it is pointed at."""
+
+    def stroke(self, pen: str, points: Array) -> None:
+        self.strokes[pen] = listed_points(points.reshape(-1, self.dimensions))
+
+    def rod(self, start: Array, end: Array, colour: str, style: str = "arrow") -> None:
+        """Styles are arrow, bar, thin, dashed, and ball, which marks `end`."""
+        ends = [start.tolist(), end.tolist()]
+        self.rods.append({"ends": ends, "colour": colour, "style": style})
+
+    def label(self, text: str, at: Array, away_from: Array, colour: str, style: str = "") -> None:
+        place = {"at": at.tolist(), "from": away_from.tolist()}
+        self.labels.append({"text": text, "colour": colour, "style": style, **place})

@@ -1,0 +1,111 @@
+"""Where the 3D frame sits in the picture: a rigid turn, one scale, and a shift."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geometry.frame import Frame, level_rotation, nearest_rotation
+from hatspace.scenes.scene import Camera
+from hatspace.scenes.study import Study
+from solvers.arrays import Array, column_lengths, nonzero
+
+_HALF_SCREEN = np.array([1.08, 0.8])
+_TRUE_LENGTHS = (0.22, 1.8)
+"""Columns within these multiples of y's length are drawn to scale."""
+_ANCHOR_WEIGHTS = np.array([[1.0], [1.0], [1e-3]])
+"""The columns hold the plane still, and y only says which side is up."""
+AXIS_SHARE = 0.62
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    frame: Frame
+    y: Array
+    rotation: Array
+    unit: float
+    centre: Array
+    stretch: Array
+    """How much longer than life each arrow is drawn."""
+
+    def point(self, coordinates: Array) -> Array:
+        return coordinates @ self.rotation / self.unit - self.centre
+
+    def coordinates(self, point: Array) -> Array:
+        return (point + self.centre) * self.unit @ self.rotation.T
+
+    def tip(self, vector: Array) -> Array:
+        return self.point(self.frame.coordinates(vector))
+
+    @property
+    def arrows(self) -> Array:
+        return self.frame.arrows * self.stretch[:, None]
+
+    def anchors(self, arrows: Array | None = None, y: Array | None = None) -> Array:
+        """What brings this turn back, once the arrows and y have these coordinates."""
+        arrows, y = self.arrows if arrows is None else arrows, self.y if y is None else y
+        return _landmarks(self.frame, arrows / self.unit, y / self.unit) @ self.rotation
+
+
+def place(study: Study) -> Placement:
+    frame, framing = study.frame, study.scene.view.framing
+    y = frame.coordinates(study.problem.y)
+    if framing is not None and len(framing.stretch) == len(frame.drawn):
+        stretch, centre, unit = np.array(framing.stretch), np.array(framing.centre), framing.unit
+        arrows = frame.arrows * stretch[:, None]
+        marks = _landmarks(frame, arrows / unit, y / unit)
+        rotation = nearest_rotation(marks * _ANCHOR_WEIGHTS, np.array(framing.anchors))
+        if framing.dragged == "data":
+            unit *= _overflow(np.vstack([arrows, y]) @ rotation / unit, centre)
+        return Placement(frame, y, rotation, unit, centre, stretch)
+
+    lengths = column_lengths(frame.arrows.T)
+    reach = float(np.linalg.norm(y)) or float(lengths.max()) or 1.0
+    stretch, shown = np.ones(len(lengths)), lengths[lengths > 0] / reach
+    if ((shown < _TRUE_LENGTHS[0]) | (shown > _TRUE_LENGTHS[1])).any():
+        stretch = np.where(lengths > 0, 0.6 * reach / nonzero(lengths), 1.0)
+    rotation = level_rotation(frame, y)
+    tips = [np.zeros(3), y, y @ frame.plane.T @ frame.plane, *frame.arrows * stretch[:, None]]
+    if frame.axes_are_samples:
+        tips += list(AXIS_SHARE * reach * np.eye(3)[: len(study.problem.y)])
+    seen = np.array(tips) @ rotation @ _HOME.T
+    low, high = seen.min(axis=0), seen.max(axis=0)
+    unit = max(float(((high - low)[:2] / 2 / _HALF_SCREEN).max()), 0.4 * reach)
+    return Placement(frame, y, rotation, unit, (low + high) / 2 @ _HOME / unit, stretch)
+
+
+def named_camera(placement: Placement, name: str) -> Camera:
+    """Edge-on to the plane, or along the residual."""
+    plane = placement.frame.plane[:2] @ placement.rotation
+    y = placement.y @ placement.rotation
+    level = level_rotation(placement.frame, placement.y).T @ placement.rotation
+    if name == "residual":
+        eye = level[2] if len(plane) else y / (np.linalg.norm(y) or 1.0)
+    else:
+        eye = level[1] * (-1.0 if level[1] @ _HOME[2] < 0 else 1.0)
+    flat = float(np.hypot(eye[0], eye[1]))
+    yaw = np.degrees(np.arctan2(eye[0], -eye[1])) if flat > 1e-6 else 0.0
+    return Camera(round(float(yaw), 3), round(float(np.degrees(np.arctan2(eye[2], flat))), 3))
+
+
+def _screen_axes(camera: Camera) -> Array:
+    """Right, up, and towards the eye."""
+    yaw, pitch = np.radians([camera.yaw, camera.pitch])
+    right = np.array([np.cos(yaw), np.sin(yaw), 0.0])
+    eye = np.array([np.cos(pitch) * np.sin(yaw), -np.cos(pitch) * np.cos(yaw), np.sin(pitch)])
+    return np.array([right, np.cross(eye, right), eye])
+
+
+_HOME = _screen_axes(Camera())
+
+
+def _landmarks(frame: Frame, arrows: Array, y: Array) -> Array:
+    if frame.axes_are_samples:
+        return np.eye(3)
+    return np.array([arrows[0], arrows[1] if len(arrows) > 1 else np.zeros(3), y])
+
+
+def _overflow(tips: Array, centre: Array) -> float:
+    """By how much the tips must be drawn in towards the origin to stay on the screen."""
+    seen, middle = tips @ _HOME[:2].T, _HOME[:2] @ centre
+    room = np.maximum(1.2 * _HALF_SCREEN + np.sign(seen) * middle, 0.1)
+    return max(float((np.abs(seen) / room).max()), 1.0)

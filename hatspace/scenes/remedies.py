@@ -1,0 +1,59 @@
+"""Actions that treat collinearity. Each remembers the fit before the first of them."""
+
+from dataclasses import replace
+
+from hatspace.errors import InputError
+from hatspace.models.model import Scaling
+from hatspace.scenes.scene import Baseline, Method, Positive, Scene
+from hatspace.scenes.settings import with_model
+from hatspace.scenes.study import Study
+from hatspace.tables.header import distinct
+from hatspace.wording import shortened
+
+
+def drop(study: Study, column: str) -> Scene:
+    features = tuple(name for name in study.plan.features if name != column)
+    return _remedied(study, with_model(study, features=features))
+
+
+def combine(study: Study, columns: tuple[str, ...]) -> Scene:
+    if len(set(columns)) < 2 or not all(can_combine(study, name) for name in columns):
+        raise InputError("Only two or more numeric features without powers can be combined.")
+    name = distinct(f"mean({shortened(', '.join(columns), 40)})", set(study.table.columns))
+    features = (*(other for other in study.plan.features if other not in columns), name)
+    combined = (*study.plan.model.combined, (name, columns))
+    return _remedied(study, with_model(study, features=features, combined=combined))
+
+
+def can_combine(study: Study, column: str) -> bool:
+    model = study.plan.model
+    plain = column not in dict(model.degrees) and column not in dict(model.combined)
+    return plain and column in study.plan.features and not study.table.columns[column].is_text
+
+
+def rescale(study: Study, value: Scaling) -> Scene:
+    if not study.plan.model.intercept:
+        raise InputError("Without an intercept, centring would change the model. Add one first.")
+    return _remedied(study, with_model(study, scaling=value))
+
+
+def use_ridge(study: Study, value: Positive | None = None) -> Scene:
+    penalty = value and float(f"{value:.2g}")
+    return _remedied(study, replace(study.scene, method=Method("ridge", penalty)))
+
+
+def use_components(study: Study, value: int | None = None) -> Scene:
+    if value is not None and value < 0:
+        raise InputError("The number of components is 0 or more.")
+    return _remedied(study, replace(study.scene, method=Method("pcr", components=value)))
+
+
+def clear_remedies(study: Study) -> Scene:
+    if (baseline := study.scene.baseline) is None:
+        return replace(study.scene, method=Method())
+    return replace(with_model(study), model=baseline.model, method=baseline.method)
+
+
+def _remedied(study: Study, scene: Scene) -> Scene:
+    before = study.scene.baseline or Baseline(study.plan.model, Method())
+    return replace(scene, baseline=before)

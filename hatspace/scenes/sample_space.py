@@ -1,0 +1,188 @@
+"""The picture in which each column is one arrow."""
+
+from collections.abc import Set
+
+import numpy as np
+
+from hatspace.scenes.picture import Picture, listed_points
+from hatspace.scenes.placement import Placement
+from hatspace.scenes.plane import ruled_sheet
+from hatspace.scenes.study import Study
+from hatspace.wording import counted, listed, number, shortened, subscript
+from solvers.arrays import Array
+
+_MOST_ARROWS = 6
+_SEEN = 0.02
+"""A shorter length is hidden by the dots at its ends."""
+_AXIS_LENGTH = 1.05
+_CORNER = 0.11
+
+
+def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> Picture:
+    """`hidden` may hold axes, columns, plane, fit, residual, path and corner."""
+    picture, frame = Picture(3, _caption(study, placement)), placement.frame
+    origin, y = -placement.centre, placement.point(placement.y)
+    tips = placement.point(placement.arrows[:_MOST_ARROWS])
+    closest = placement.tip(study.problem.best.fitted)
+    plane = frame.plane @ placement.rotation
+    _draw_axes(picture, study, placement, shown="axes" not in hidden)
+    if "plane" not in hidden:
+        _draw_span(picture, plane, origin, tips, closest)
+
+    name = "y" if not frame.held.size else "y⊥"
+    picture.rod(origin, y, "y")
+    picture.label(name, y, origin, "y", "symbol")
+    spoken = f"The tip of y, {study.plan.model.target}{_entries(study, study.problem.y)}"
+    picture.handles.append(_handle("y", y, "y", spoken, {"type": "drag_y"}))
+    if "fit" not in hidden:
+        _draw_fit(picture, study, placement, hidden, closest)
+    if "columns" not in hidden:
+        _draw_columns(picture, study, origin, tips)
+    if study.guess is not None:
+        guess = placement.tip(study.guess)
+        picture.rod(guess, y, "guess", "dashed")
+        picture.rod(guess, guess, "guess", "ball")
+        picture.label("guess", guess, y, "guess")
+        spoken = f"Your guess, with squared error {number(study.guess_squares)}"
+        handle = _handle("guess", guess, "guess", spoken, {"type": "drag_guess"})
+        picture.handles.append({**handle, "within": plane.tolist()})
+    picture.rod(origin, origin, "muted", "ball")
+    return picture
+
+
+def term_label(study: Study, term: int) -> str:
+    name = study.plan.names[term]
+    return shortened(name) + ("⊥" if study.frame.held.size else "")
+
+
+def _handle(name: str, at: Array, colour: str, spoken: str, action: object) -> dict[str, object]:
+    return {"name": name, "at": at.tolist(), "colour": colour, "spoken": spoken, "action": action}
+
+
+def _entries(study: Study, vector: Array) -> str:
+    if not study.frame.axes_are_samples:
+        return ""
+    return f", at {', '.join(number(value, 3) for value in vector.tolist())}"
+
+
+def _draw_axes(picture: Picture, study: Study, placement: Placement, shown: bool) -> None:
+    origin = -placement.centre
+    if not placement.frame.axes_are_samples:
+        names = ("across", "in depth", "up and down")
+        picture.axes = [
+            {"name": name, "along": axis}
+            for name, axis in zip(names, np.eye(3).tolist(), strict=True)
+        ]
+        return
+    directions = placement.rotation[: len(study.samples)]
+    ends = origin + _AXIS_LENGTH * directions
+    corner = placement.tip(study.fit.fitted)
+    lines = []
+    for at, (sample, along, end) in enumerate(zip(study.samples, directions, ends, strict=True)):
+        name = f"sample {study.scene.data.rows[sample]}"
+        picture.axes.append({"name": f"along {name}", "along": along.tolist()})
+        # The residual's components, laid end to end, lead from Py to y.
+        start, corner = corner, corner + along * study.fit.residual[at] / placement.unit
+        picture.highlights[f"sample-{sample}"] = [
+            {"ends": [origin.tolist(), end.tolist()], "colour": "y"},
+            {"ends": [start.tolist(), corner.tolist()], "colour": "residual"},
+        ]
+        lines += [origin, end]
+        if shown:
+            picture.label(name, end, origin, "muted", "axis")
+    if shown:
+        picture.stroke("axis", np.array(lines))
+
+
+def _draw_span(picture: Picture, plane: Array, origin: Array, tips: Array, closest: Array) -> None:
+    if len(plane) == 2:
+        corners, lines = ruled_sheet(plane, origin, tips[:2], np.vstack([tips, closest, origin]))
+        picture.sheet = listed_points(corners)
+        picture.stroke("ruling", lines)
+        front = corners[np.argmax(corners @ [0.6, -1.0, -1.0])]
+        picture.label("column space", front, 2 * front - corners.mean(axis=0), "column", "axis")
+    elif len(plane) == 1:
+        middle = origin - (origin @ plane[0]) * plane[0]
+        picture.rod(middle - 1.35 * plane[0], middle + 1.35 * plane[0], "plane", "thin")
+
+
+def _draw_columns(picture: Picture, study: Study, origin: Array, tips: Array) -> None:
+    drawn = study.frame.drawn[: len(tips)]
+    for at, (term, tip) in enumerate(zip(drawn, tips, strict=True)):
+        picture.rod(origin, tip, "column")
+        picture.label(term_label(study, term), tip, origin, "column")
+        entries = _entries(study, study.frame.arrows[at, : len(study.samples)])
+        spoken = f"The tip of the column {study.plan.names[term]}{entries}"
+        handle = _handle(
+            f"column-{term}", tip, "column", spoken, {"type": "drag_column", "term": term}
+        )
+        handle["locked"] = study.why_locked(term)
+        handle["snaps"] = [
+            {"onto": other, "ends": [origin.tolist(), end.tolist()]}
+            for other, end in zip(drawn, tips, strict=True)
+            if other != term
+        ]
+        picture.handles.append(handle)
+
+
+def _draw_fit(
+    picture: Picture, study: Study, placement: Placement, hidden: Set[str], closest: Array
+) -> None:
+    fit, frame = study.fit, placement.frame
+    origin, y, fitted = -placement.centre, placement.point(placement.y), placement.tip(fit.fitted)
+    name = ("Py" if fit.converged else "Xθ") + ("⊥" if frame.held.size else "")
+    if study.scene.view.twice and fit.converged:
+        again = placement.tip(fit.project(fit.fitted))
+        if np.linalg.norm(again - fitted) < _SEEN / 4:
+            name += f" = P({name})"
+        else:
+            picture.rod(fitted, again, "fit", "dashed")
+            picture.rod(again, again, "fit", "ball")
+            picture.label(f"P({name})", again, y, "fit", "symbol")
+    picture.rod(origin, fitted, "fit")
+    picture.label(name, fitted, (origin + y) / 2, "fit", "symbol")
+    if np.linalg.norm(fitted - closest) > _SEEN:
+        picture.rod(closest, y, "muted", "dashed")
+        picture.rod(closest, closest, "muted", "ball")
+        picture.label("closest point", closest, origin, "muted", "axis")
+
+    drop = float(np.linalg.norm(y - fitted))
+    if "residual" not in hidden and drop > _SEEN:
+        picture.rod(fitted, y, "residual", "bar")
+        picture.label("e", (fitted + y) / 2, (origin + y) / 2, "residual", "symbol")
+        if "corner" not in hidden and study.checks.holds("orthogonal") and len(frame.plane):
+            back = origin - fitted
+            if np.linalg.norm(back) < _SEEN:
+                back = frame.plane[0] @ placement.rotation
+            size = min(_CORNER, 0.6 * drop)
+            up, back = size * (y - fitted) / drop, size * back / np.linalg.norm(back)
+            picture.rod(fitted + up, fitted + up + back, "residual", "thin")
+            picture.rod(fitted + back, fitted + up + back, "residual", "thin")
+
+    if "path" not in hidden and len(frame.drawn) == 2 and fit.determined[frame.drawn].all():
+        first = frame.drawn[0]
+        turn = placement.point(fit.coefficients[first] * frame.arrows[0])
+        for term, start, end in zip(frame.drawn, (origin, turn), (turn, fitted), strict=True):
+            picture.rod(start, end, "column", "dashed")
+            if 0.3 < np.linalg.norm(end - start) < 4:
+                share = 0.85 if term == first else 0.5
+                text = f"θ{subscript(term)}x{subscript(term)}"
+                picture.label(text, start + share * (end - start), y, "column", "symbol small")
+
+
+def _caption(study: Study, placement: Placement) -> str:
+    frame, design = placement.frame, study.problem.design
+    if frame.axes_are_samples:
+        caption = "Each axis is one sample, so a whole column is one arrow."
+    else:
+        caption = (
+            f"The axes are the three directions that these arrows span in {design.samples:,} "
+            "dimensions, so angles are true."
+        )
+    if frame.held.size:
+        held = [name for at, name in enumerate(study.plan.names) if at not in frame.drawn]
+        names = listed(map(shortened, held)) if len(held) < 3 else counted(len(held), "other term")
+        caption += f" ⊥ is what is left with {names} held fixed."
+    if (placement.stretch != 1).any():
+        caption += " Columns are not drawn to y's scale."
+    return caption

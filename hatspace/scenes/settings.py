@@ -1,0 +1,131 @@
+"""Actions that choose the model, the method and the view."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, TypeAdapter
+
+from hatspace.errors import InputError
+from hatspace.models.model import Model
+from hatspace.models.plan import resolve
+from hatspace.scenes.drags import with_guess_at
+from hatspace.scenes.placement import named_camera, place
+from hatspace.scenes.scene import Camera, Method, MethodName, Scene, View
+from hatspace.scenes.study import Study
+
+_METHOD = TypeAdapter(Method)
+
+
+def with_model(study: Study, **changes: Any) -> Scene:
+    """Degrees and combined columns go when the feature that they belong to does."""
+    model = replace(study.plan.model, **changes)
+    features = model.features or ()
+    needed, combined = set(features), []
+    for name, members in reversed(model.combined):
+        if name in needed:
+            needed.update(members)
+            combined.insert(0, (name, members))
+    degrees = tuple((name, k) for name, k in model.degrees if name in features and k > 1)
+    model = replace(model, degrees=degrees, combined=(*combined,))
+    return replace(study.scene, model=model, baseline=None).with_view(guess=None, framing=None)
+
+
+def set_target(study: Study, value: str) -> Scene:
+    """The old target becomes a feature if the features were never chosen."""
+    if study.scene.model.features is None:
+        model = Model(resolve(study.table, Model(value)).target, None, study.plan.model.intercept)
+        return replace(with_model(study), model=model)
+    members = {name for name, group in study.plan.model.combined if value in group}
+    features = tuple(name for name in study.plan.features if name not in (value, *members))
+    return with_model(study, target=value, features=features)
+
+
+def set_feature(study: Study, column: str, value: bool) -> Scene:
+    chosen = {*study.plan.features, column} if value else set(study.plan.features) - {column}
+    return with_model(study, features=tuple(name for name in study.table.columns if name in chosen))
+
+
+def set_all_features(study: Study, value: bool) -> Scene:
+    model = Model(study.plan.model.target, None if value else (), study.plan.model.intercept)
+    return replace(with_model(study), model=model)
+
+
+def set_degree(study: Study, column: str, value: int) -> Scene:
+    degrees = (*(dict(study.plan.model.degrees) | {column: value}).items(),)
+    resolve(study.table, replace(study.plan.model, degrees=degrees))
+    return with_model(study, degrees=degrees)
+
+
+def set_intercept(study: Study, value: bool) -> Scene:
+    return with_model(study, intercept=value).with_view(pair=())
+
+
+def set_method(study: Study, value: MethodName) -> Scene:
+    """A method that changes the problem starts from settings that show the change."""
+    scene, method = study.scene, replace(study.scene.method, name=value)
+    if value == "ridge" and method.penalty is None:
+        method = replace(method, penalty=float(f"{study.problem.design.samples / 3:.1g}"))
+    if value == "weighted" and scene.data.weights is None:
+        scene = scene.with_data(weights=[5.0] + [1.0] * (len(scene.data.rows) - 1))
+    return replace(scene, method=method)
+
+
+def set_option(
+    study: Study, name: Literal["penalty", "components", "steps", "rate", "standardise"], value: Any
+) -> Scene:
+    method = _METHOD.validate_python({**vars(study.scene.method), name: value})
+    return replace(study.scene, method=method)
+
+
+def set_penalty_power(study: Study, value: Annotated[float, Field(ge=-12, le=12)]) -> Scene:
+    return set_option(study, "penalty", float(f"{10**value:.2g}"))
+
+
+def set_pair(study: Study, terms: Annotated[tuple[str, ...], Field(max_length=2)]) -> Scene:
+    if unknown := set(terms) - set(study.plan.names):
+        raise InputError(f"The model has no term {unknown.pop()!r}.")
+    return study.scene.with_view(pair=terms, guess=None, framing=None)
+
+
+def set_pair_member(study: Study, place: Annotated[int, Field(ge=0, le=1)], value: str) -> Scene:
+    """Choosing the other member swaps them, and choosing nothing draws one column alone."""
+    names = [study.plan.names[term] for term in study.pair] + [""]
+    if names[1 - place] == value:
+        names[1 - place] = names[place]
+    names[place] = value
+    return set_pair(study, tuple(filter(None, names[:2])))
+
+
+def set_guess(study: Study, value: bool) -> Scene:
+    if not value:
+        return study.scene.with_view(guess=None)
+    placement, plane = place(study), study.frame.plane
+    closest = placement.y @ plane.T @ plane
+    aside = np.array([-0.35, 0.5, 0.0]) * placement.unit @ placement.rotation.T
+    return with_guess_at(study, placement, closest + aside)
+
+
+def set_twice(study: Study, value: bool) -> Scene:
+    return study.scene.with_view(twice=value)
+
+
+def set_concealed(study: Study, value: bool) -> Scene:
+    return study.scene.with_view(concealed=value)
+
+
+def look(study: Study, value: Literal["home", "edge", "residual"]) -> Scene:
+    if value == "home":
+        return study.scene.with_view(camera=View.camera, data_camera=View.data_camera, framing=None)
+    return study.scene.with_view(camera=named_camera(place(study), value))
+
+
+def orbit(study: Study, camera: Camera | None = None, data_camera: Camera | None = None) -> Scene:
+    view = study.scene.view
+    return study.scene.with_view(
+        camera=camera or view.camera, data_camera=data_camera or view.data_camera
+    )
+
+
+def set_private(study: Study, value: bool) -> Scene:
+    return study.scene.with_data(private=value)

@@ -1,0 +1,58 @@
+"""The large tables that the server holds, each under an id that cannot be guessed."""
+
+import secrets
+import threading
+import time
+from dataclasses import dataclass
+
+from hatspace import limits
+from hatspace.errors import InputError
+from hatspace.tables.table import Table
+
+
+@dataclass
+class _Entry:
+    table: Table
+    last_used: float
+
+
+class Store:
+    def __init__(self) -> None:
+        self._uploads: dict[str, _Entry] = {}
+        self._pinned: dict[str, Table] = {}
+        self._lock = threading.Lock()
+
+    def add(self, table: Table, pinned: bool = False) -> str:
+        """A pinned table is the one that the server was started on. It never expires."""
+        key = secrets.token_urlsafe(24)
+        if pinned:
+            self._pinned[key] = table
+            return key
+        self.drop_expired()
+        with self._lock:
+            size = table.size + sum(entry.table.size for entry in self._uploads.values())
+            # Making room would delete another visitor's work.
+            if size > limits.STORED_BYTES or len(self._uploads) >= limits.STORED_TABLES:
+                raise InputError(
+                    f"The server holds at most {limits.STORED_BYTES // limits.MEGABYTE:,} MB in "
+                    f"{limits.STORED_TABLES} uploaded tables, and this one does not fit. "
+                    "Start the app on the file instead: hatspace serve FILE."
+                )
+            self._uploads[key] = _Entry(table, time.monotonic())
+        return key
+
+    def get(self, key: str) -> Table:
+        if entry := self._uploads.get(key):
+            entry.last_used = time.monotonic()
+            return entry.table
+        if key in self._pinned:
+            return self._pinned[key]
+        raise InputError(
+            "The server no longer holds this table: it expired, or the server restarted. "
+            "Open the file again."
+        )
+
+    def drop_expired(self) -> None:
+        oldest = time.monotonic() - limits.STORED_SECONDS
+        with self._lock:
+            self._uploads = {k: e for k, e in self._uploads.items() if e.last_used > oldest}

@@ -1,0 +1,159 @@
+"""Everything that follows from a scene, each part worked out once and only when asked for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from geometry.checks import Checks, check_projector
+from geometry.frame import Frame, angle_between, find_frame
+from geometry.problem import Problem
+from hatspace.errors import InputError
+from hatspace.models.edits import Edit, average_of, edited
+from hatspace.models.plan import Plan, plan_model
+from hatspace.models.problem import build_problem
+from hatspace.models.summary import plan_terms, summarise
+from hatspace.scenes.methods import run_method
+from hatspace.scenes.scene import Scene
+from hatspace.scenes.store import Store
+from hatspace.scenes.tables import explicit_rows, stored_rows, whole_table
+from hatspace.tables.batch import Batch
+from hatspace.tables.table import Table
+from solvers import Fit, FitError
+from solvers.arrays import Array, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    rows: Batch
+    rest: Table | None
+    table: Table
+    combinations: tuple[Edit, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    scene: Scene
+    store: Store
+
+    def of(self, scene: Scene) -> "Study":
+        return self if scene is self.scene else Study(scene, self.store)
+
+    @cached_property
+    def sources(self) -> Sources:
+        data, model = self.scene.data, self.scene.model
+        rows, rest = explicit_rows(data), stored_rows(data, self.store)
+        table, made = whole_table(data, rows, rest), []
+        for name, members in model.combined:
+            numeric = {name for name, column in table.columns.items() if not column.is_text}
+            if name in table.columns or not members or not numeric.issuperset(members):
+                raise InputError(f"The combined column {name!r} does not fit this table.")
+            made.append(edit := average_of(table, name, members, model.intercept))
+            rows, rest, table = edit.applied(rows), rest and edited(rest, edit), edited(table, edit)
+        return Sources(rows, rest, table, (*made,))
+
+    @property
+    def table(self) -> Table:
+        return self.sources.table
+
+    @cached_property
+    def plan(self) -> Plan:
+        return plan_model(self.table, self.scene.model)
+
+    @cached_property
+    def samples(self) -> Indices:
+        """The places, among the scene's rows, of those that are complete and so drawn."""
+        return np.flatnonzero(self.sources.rows.complete(self.plan.gaps))
+
+    @cached_property
+    def drawn_rows(self) -> Batch:
+        return self.sources.rows.without_gaps(self.plan.gaps)
+
+    @cached_property
+    def problem(self) -> Problem:
+        plan, rest = self.plan, self.sources.rest
+        summary = rest and summarise(rest, plan_terms(plan), plan.gaps, widen=True)[0]
+        return build_problem(plan, [self.drawn_rows], summary)
+
+    @property
+    def weights(self) -> Array | None:
+        weights = self.scene.data.weights
+        return np.array(weights)[self.samples] if weights else None
+
+    @cached_property
+    def _attempt(self) -> tuple[Fit, str | None]:
+        try:
+            return run_method(self.problem, self.scene.method, self.weights), None
+        except FitError as error:
+            return self.problem.best, f"{str(error).partition('. ')[0]}."
+
+    @property
+    def fit(self) -> Fit:
+        """The default's, where the chosen method has no answer."""
+        return self._attempt[0]
+
+    @property
+    def failure(self) -> str | None:
+        return self._attempt[1]
+
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks({}) if self.failure else check_projector(self.problem, self.fit)
+
+    @property
+    def squares(self) -> float:
+        return float(self.fit.residual @ self.fit.residual)
+
+    @cached_property
+    def pair(self) -> list[int]:
+        names, terms = self.plan.names, self.plan.terms
+        chosen = [
+            names.index(name) for name in dict.fromkeys(self.scene.view.pair) if name in names
+        ]
+        if chosen and len(chosen) == len(set(self.scene.view.pair)):
+            return chosen
+        firsts = {term.column: at for at, term in reversed([*enumerate(terms)]) if term.column}
+        if len(firsts) > 1:
+            return sorted(firsts.values())[:2]
+        return list(range(len(terms)))[:2]
+
+    @cached_property
+    def frame(self) -> Frame:
+        framing = self.scene.view.framing
+        # A relation made by a drag must not bring new arrows into the picture under the pointer.
+        release = framing is None or len(framing.stretch) > len(self.pair)
+        return find_frame(self.problem, self.pair, len(self.samples), release)
+
+    @property
+    def column_angle(self) -> float | None:
+        arrows = self.frame.arrows
+        return angle_between(arrows[0], arrows[1]) if len(arrows) > 1 else None
+
+    @cached_property
+    def guess(self) -> Array | None:
+        """As a vector in the column space. The held terms fit as well as they can."""
+        chosen, frame, best = self.scene.view.guess, self.frame, self.problem.best.fitted
+        if chosen is None or len(chosen) != len(frame.drawn):
+            return None
+        return best + frame.axes @ (np.array(chosen) @ frame.arrows - frame.coordinates(best))
+
+    @property
+    def guess_squares(self) -> float | None:
+        if self.guess is None:
+            return None
+        return float(np.sum((self.problem.y - self.guess) ** 2))
+
+    def why_locked(self, term: int) -> str | None:
+        """Why this column's tip cannot be dragged."""
+        model, column = self.plan.model, self.plan.terms[term].column
+        if column is None:
+            return "The intercept is a column of ones, so its tip stays put."
+        if not self.plan.terms[term].is_number:
+            return "A dummy holds only 0 and 1, so its tip stays put."
+        if dict(model.degrees).get(column, 1) > 1:
+            return "Powers follow from their column. Drag the samples instead."
+        if column in dict(model.combined) or (model.scaling != "none" and model.intercept):
+            return "This column is worked out from others, so its tip stays put."
+        if len(self.frame.drawn) > 2 and not self.frame.axes_are_samples:
+            return "An exact dependency ties these columns to one plane."
+        return None

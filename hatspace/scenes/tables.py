@@ -1,0 +1,112 @@
+"""A scene's data as a table. Rows that can be dragged travel with it; the rest stay stored."""
+
+from dataclasses import replace
+from functools import reduce
+from itertools import chain
+
+import numpy as np
+
+from hatspace.errors import InputError
+from hatspace.models.edits import edited
+from hatspace.models.model import Model
+from hatspace.models.plan import plan_model
+from hatspace.models.summary import DerivedTable, Summary, add_folds, summarise
+from hatspace.models.terms import Term
+from hatspace.scenes.scene import Cell, Data, Rest, Scene
+from hatspace.scenes.store import Store
+from hatspace.tables.batch import Batch, Column, Labels
+from hatspace.tables.profile import Profile, profile_batch
+from hatspace.tables.table import Table
+
+DRAWN_ROWS = 200
+_DRAWN_CELLS = 10_000
+_FEWEST_DRAWN = 40
+
+
+def scene_of(name: str, table: Table, model: Model, store: Store, pinned: bool = False) -> Scene:
+    """A user's table, with evenly spaced rows to draw if there are too many."""
+    plan = plan_model(table, model)
+    most = min(DRAWN_ROWS, max(_DRAWN_CELLS // len(table.columns), _FEWEST_DRAWN))
+    wanted = np.unique(np.linspace(1, table.rows, most).round().astype(np.intp))
+
+    def is_drawn(batch: Batch) -> np.ndarray:
+        return np.isin(batch.rows, wanted)
+
+    picked = list(table.map(lambda batch: batch.take(is_drawn(batch)), "Choosing rows to draw"))
+    cells = [batch.cells() for batch in picked]
+    columns = {name: [*chain.from_iterable(part[name] for part in cells)] for name in table.columns}
+    # A column with too many labels to keep is of no use to any model.
+    kept = {name: cells for name, cells in columns.items() if not table.columns[name].crowded}
+    notes = [
+        f"Left out column {name!r}: {table.why_unusable(name)}."
+        for name in columns
+        if name not in kept
+    ]
+    data = Data(name, kept, wanted.tolist(), None, True, (*table.notes, *notes), table.set_aside)
+    if len(wanted) < table.rows:
+        drawn = profile_batch(explicit_rows(data))
+        rest = Table(
+            {name: _without(table.columns[name], drawn[name]) for name in kept},
+            table.head.take(~is_drawn(table.head)),
+            lambda work: table.run(lambda batch: work(batch.take(~is_drawn(batch)))),
+        )
+        data = replace(data, rest=Rest(store.add(rest, pinned)))
+    return Scene(data, replace(plan.model, features=model.features and plan.features))
+
+
+def explicit_rows(data: Data) -> Batch:
+    return Batch(np.array(data.rows), {name: _column(c) for name, c in data.columns.items()})
+
+
+def stored_rows(data: Data, store: Store) -> Table | None:
+    if data.rest is None:
+        return None
+    table = store.get(data.rest.id)
+    if table.columns.keys() != data.columns.keys():
+        raise InputError("The scene does not match its table. Open the file again.")
+    return reduce(edited, data.rest.edits, table)
+
+
+def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
+    own = Table(profile_batch(rows), rows, lambda work: iter([work(rows)]))
+    if rest is None:
+        return replace(own, notes=data.notes, set_aside=data.set_aside)
+
+    def derive(terms: tuple[Term, ...], gaps: frozenset[str], folds: int) -> list[Summary]:
+        stored = summarise(rest, terms, gaps, folds, widen=True)
+        return add_folds(summarise(own, terms, gaps, folds), stored)
+
+    return DerivedTable(
+        {name: _joined(rest.columns[name], profile) for name, profile in own.columns.items()},
+        rest.head if len(rest.head) > len(rows) else rows,
+        lambda work: chain(own.run(work), rest.run(work)),
+        data.notes,
+        data.set_aside,
+        parts=(own, rest),
+        derive=derive,
+    )
+
+
+def _column(cells: list[Cell]) -> Column:
+    if str in set(map(type, cells)):
+        return Labels.of(cells)
+    return np.array(cells, dtype=np.float64)
+
+
+def _without(whole: Profile, part: Profile) -> Profile:
+    present = whole.present - part.present
+    return replace(
+        whole,
+        present=present,
+        missing=whole.missing - part.missing,
+        total=whole.centre * present,
+        spellings=whole.spellings - part.spellings,
+    )
+
+
+def _joined(stored: Profile, drawn: Profile) -> Profile:
+    """The centre and scale stay the stored rows', so that a drag keeps their summary valid."""
+    both = stored + drawn
+    if not stored.present:
+        return both
+    return replace(both, total=stored.centre * both.present, low=stored.low, high=stored.high)

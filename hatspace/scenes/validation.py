@@ -1,0 +1,52 @@
+"""Cross-validation from one small summary per fold."""
+
+import operator
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from geometry.problem import Problem
+from geometry.remedies import averaging_weights, cross_validated_error
+from hatspace.models.plan import plan_model
+from hatspace.models.problem import build_problem
+from hatspace.models.summary import Summary, plan_terms, summarise
+from hatspace.scenes.methods import run_method
+from hatspace.scenes.study import Study
+
+FOLDS = 5
+
+
+def held_out_error(study: Study, gaps: frozenset[str]) -> float:
+    """On the rows that are complete in `gaps` too. NaN if there are too few."""
+    found = splits(study, gaps)
+    if not found:
+        return np.nan
+    return cross_validated_error(found, lambda problem: run_method(problem, study.scene.method))
+
+
+def splits(study: Study, gaps: frozenset[str] = frozenset()) -> list[tuple[Problem, Problem]]:
+    """A training problem and a held-out one for each fold."""
+    plan, combinations = (
+        plan_model(study.table, study.scene.model, gaps),
+        study.sources.combinations,
+    )
+    members = (term for edit in combinations for term in edit.terms)
+    terms = tuple(dict.fromkeys((*plan_terms(plan), *members)))
+    folds = [fold for fold in summarise(study.table, terms, plan.gaps, FOLDS) if fold.samples]
+
+    def recombined(summary: Summary, training: Summary) -> Problem:
+        """Combined columns get their weights from the training rows, like any other estimate."""
+        rows = summary.rows.copy()
+        for edit in combinations:
+            known = training.columns(edit.terms)
+            weights = averaging_weights(known[:, :-1], known[:, -1], plan.model.intercept)
+            places = [at for at, term in enumerate(summary.terms) if term.column == edit.column]
+            rows[:, places[:1]] = (summary.columns(edit.terms) @ weights)[:, None]
+        return build_problem(plan, [], replace(summary, rows=rows))
+
+    found = []
+    for held_out in folds if len(folds) > 1 else []:
+        training = reduce(operator.add, (fold for fold in folds if fold is not held_out))
+        found.append((recombined(training, training), recombined(held_out, training)))
+    return found

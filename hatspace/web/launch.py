@@ -1,0 +1,130 @@
+"""Starts the server, from a terminal, a script or a notebook."""
+
+import ipaddress
+import signal
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from html import escape
+
+import uvicorn
+
+from hatspace import limits
+from hatspace.errors import InputError
+from hatspace.web.opening import Opening
+from hatspace.web.server import create_server, tidy_prefix
+
+USUAL_PORT = 8050
+_DOCUMENTATION_ADDRESS = ("192.0.2.1", 9)
+
+
+@dataclass(frozen=True)
+class RunningApp:
+    url: str
+    _server: uvicorn.Server = field(repr=False)
+    _thread: threading.Thread = field(repr=False)
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+
+
+def launch(
+    opening: Opening | None,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    prefix: str = "/",
+    allow_hosts: Sequence[str] = (),
+    *,
+    browser: bool = True,
+    block: bool | None = None,
+) -> RunningApp:
+    listener, prefix = _listen(host, port), tidy_prefix(prefix)
+    bound, port = listener.getsockname()[:2]
+    address = ipaddress.ip_address(bound)
+    own = _origin("127.0.0.1" if bound == "0.0.0.0" else "::1" if bound == "::" else bound, port)
+    room = (
+        None
+        if address.is_loopback
+        else _origin(_own_address() if address.is_unspecified else bound, port)
+    )
+    try:
+        application = create_server(opening, prefix, [*allow_hosts], room)
+    except InputError:
+        listener.close()
+        raise
+    config = uvicorn.Config(
+        application,
+        log_level="warning",
+        ws_max_size=limits.MESSAGE_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    while not server.started and thread.is_alive():
+        time.sleep(0.005)
+    app = RunningApp(own + prefix, server, thread)
+
+    if "ipykernel" in sys.modules and not block:
+        from IPython.display import display
+
+        frame = f'<iframe src="{escape(app.url)}" title="Hatspace" allow="fullscreen" style="width:100%;height:760px;border:0"></iframe>'
+        display({"text/html": frame, "text/plain": app.url}, raw=True)
+        return app
+    print(f"Hatspace is at {app.url}", flush=True)
+    if room:
+        print(_exposure(room + prefix, opening), flush=True)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(app.url,), daemon=True).start()
+    if block is not False:
+        print("Press Ctrl+C to stop.", flush=True)
+        _wait(app, thread)
+    return app
+
+
+def _wait(app: RunningApp, thread: threading.Thread) -> None:
+    """Until Ctrl+C or a request to terminate. Both stop it cleanly, so no upload is left behind."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        while thread.is_alive():
+            time.sleep(0.2)
+    app.stop()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+
+
+def _origin(address: str, port: int) -> str:
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
+def _own_address() -> str:
+    """Connecting a UDP socket sends nothing. It only asks which interface would be used."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe, suppress(OSError):
+        probe.connect(_DOCUMENTATION_ADDRESS)
+        return str(probe.getsockname()[0])
+    return f"{socket.gethostname()}.local"
+
+
+def _exposure(url: str, opening: Opening | None) -> str:
+    shown = f" They can see and download all of {opening.name!r}." if opening else ""
+    return (
+        f"The room can reach it at {url}\n"
+        "Anyone on this network can use it and upload tables, with no password and no encryption."
+        f"{shown} They cannot see each other's work or other files on this computer."
+    )

@@ -1,0 +1,133 @@
+"""The page as a user meets it: real pointer, touch and key events, and what is shown."""
+
+import time
+
+import numpy as np
+from selenium.webdriver.support.select import Select
+
+
+class Page:
+    def __init__(self, driver, url):
+        self.driver, self.url = driver, url
+
+    def resize(self, width, height, density=1, touch=False):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": density, "mobile": touch}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": touch})
+        return self
+
+    def open(self, path="", url=None):
+        self.driver.get("about:blank")
+        self.driver.get(url or self.url + path)
+        return self.settle()
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def wait(self, condition, seconds=30):
+        """For a function, or a JavaScript expression, to be true."""
+        check = condition if callable(condition) else lambda: self.run(f"return {condition}")
+        deadline = time.monotonic() + seconds
+        while not (found := check()):
+            assert time.monotonic() < deadline, f"Timed out on {condition}; {self.errors()}"
+            time.sleep(0.02)
+        return found
+
+    def settle(self):
+        self.wait("window.hatspace?.state.scene && hatspace.state.idle")
+        self.driver.execute_async_script(
+            "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+        )
+        return self
+
+    def find(self, selector):
+        return self.wait(lambda: self.run("return document.querySelector(arguments[0])", selector))
+
+    def text(self, selector):
+        return self.run("return document.querySelector(arguments[0])?.textContent ?? ''", selector)
+
+    def says(self, selector, words):
+        return self.wait(lambda: words in self.text(selector))
+
+    def press(self, label, within="body"):
+        """Clicks the visible button or link whose words start so."""
+        script = """return [...document.querySelectorAll(`${arguments[1]} :is(button, a)`)].find(
+            (each) => (each.ariaLabel ?? each.textContent).trim().startsWith(arguments[0])
+                && each.checkVisibility({visibilityProperty: true}))"""
+        self.wait(lambda: self.run(script, label, within)).click()
+        return self.settle()
+
+    def choose(self, label, value):
+        Select(self.find(f'select[aria-label="{label}"]')).select_by_value(value)
+        return self.settle()
+
+    def act(self, **action):
+        self.run("hatspace.state.dispatch(arguments[0])", action)
+        return self.settle()
+
+    def centre(self, selector):
+        script = "const b = arguments[0].getBoundingClientRect(); return [b.x + b.width / 2, b.y + b.height / 2]"
+        return np.array(self.run(script, self.find(selector)))
+
+    def handle(self, name):
+        return self.centre(f'[data-handle="{name}"]')
+
+    def mouse(self, kind, point, **more):
+        event = {"type": kind, "x": float(point[0]), "y": float(point[1]), "button": "left"}
+        self.driver.execute_cdp_cmd(
+            "Input.dispatchMouseEvent", {**event, "buttons": 1, "clickCount": 1, **more}
+        )
+
+    def hover(self, point):
+        self.mouse("mouseMoved", point, button="none", buttons=0)
+
+    def drag(self, start, offset, steps=4, release=True, **more):
+        start = self.handle(start) if isinstance(start, str) else np.asarray(start)
+        self.mouse("mousePressed", start)
+        for share in np.linspace(0, 1, steps + 1)[1:]:
+            self.mouse("mouseMoved", start + share * np.asarray(offset), **more)
+        if release:
+            self.mouse("mouseReleased", start + offset, **more)
+        self.settle()
+        return start + offset
+
+    def touch(self, starts, offsets, steps=4):
+        def send(kind, points):
+            touches = [{"x": float(x), "y": float(y), "id": at} for at, (x, y) in enumerate(points)]
+            self.driver.execute_cdp_cmd(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches}
+            )
+
+        send("touchStart", starts)
+        for share in np.linspace(0, 1, steps + 1)[1:]:
+            send("touchMove", np.asarray(starts) + share * np.asarray(offsets))
+        send("touchEnd", [])
+        return self.settle()
+
+    def upload(self, path):
+        self.press("Data:")
+        self.find("#file").send_keys(str(path))
+        self.wait("document.querySelector('#reading').textContent")
+        return self.settle()
+
+    @property
+    def scene(self):
+        return self.run("return hatspace.state.scene")
+
+    @property
+    def camera(self):
+        return self.run("return hatspace.stages.space.camera")
+
+    @property
+    def rss(self):
+        return float(self.find('[data-readout="rss"]').get_attribute("data-value"))
+
+    def holds(self, check):
+        return self.find(f'[data-check="{check}"]').get_attribute("data-holds") == "true"
+
+    def errors(self):
+        return [
+            entry["message"]
+            for entry in self.driver.get_log("browser")
+            if entry["level"] == "SEVERE"
+        ]
