@@ -25,6 +25,7 @@ _TEMPLATES.filters |= {
     "number": wording.number,
     "shortened": wording.shortened,
     "subscript": wording.subscript,
+    "italic": wording.italic,
     "counted": wording.counted,
 }
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 MINUS = "\u2212"
+_ITALIC = str.maketrans("PXexyθ", "𝑃𝑋𝑒𝑥𝑦𝜃")
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -49,6 +50,11 @@ def listed(names: Iterable[object], most: int = 8) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def italic(symbols: str) -> str:
+    """In Unicode's mathematical letters, which need no markup."""
+    return symbols.translate(_ITALIC)
 
 
 def subscript(index: int) -> str:

@@ -53,11 +53,11 @@ def iterate(
         return _walk(valley, targets, stepper, steps, tolerance)
 
     path, losses, status = walk(y)
-    taken = len(path) - 1
+    taken = f"{len(path) - 1:,} step{'s' * (len(path) != 2)}"
     note = {
-        "solved": f"Converged in {taken} steps.",
-        "stopped": f"Stopped after {taken} steps, short of the answer. Allow more steps.",
-        "diverged": f"Diverged: the loss grew over {taken} steps. Lower the rate.",
+        "solved": f"Converged in {taken}.",
+        "stopped": f"Stopped after {taken}, short of the answer. Allow more steps.",
+        "diverged": f"Diverged: the loss grew over {taken}. Lower the rate.",
     }[status]
     return make_fit(
         method,

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from hatspace.cli import main
+from tests.browser.driver import chrome_options
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -32,3 +33,7 @@ def diagnose_json(cli):
         return json.loads(output, parse_constant=reject)
 
     return run
+
+
+def pytest_setup_options():
+    return chrome_options()

@@ -1,6 +1,6 @@
 // Diagnose and Solvers are Dash layouts. They get the scene through a store, and send HTML back.
 
-import { morph } from "./morph.js";
+import { morph, restore } from "./morph.js";
 import { DescentPlayer, playStream } from "./players.js";
 import { TAB } from "./server.js";
 import { byId } from "./status.js";
@@ -19,7 +19,8 @@ export function startDashPages(state, go) {
     const theme = document.documentElement.dataset.theme;
     const facts = { data, model, method, baseline, view: { pair: view.pair } };
     const key = JSON.stringify([facts, theme]);
-    if (sent[page] === key) return;
+    // A refused change leaves the scene as it was, but not the field that asked for it.
+    if (sent[page] === key) return ["model", "remedies"].forEach((id) => restore(byId(id)));
     sent[page] = key;
     window.dash_clientside.set_props(`${page}-scene`, { data: { scene: facts, theme, tab: TAB } });
   }
@@ -42,7 +43,7 @@ export function startDashPages(state, go) {
       setTimeout(publish);
     },
     fillPanels(panels) {
-      for (const [id, html] of Object.entries(panels ?? {})) morph(byId(id), html, true);
+      for (const [id, html] of Object.entries(panels ?? {})) morph(byId(id), html);
     },
     showPair(click) {
       const terms = click?.points[0].customdata;
@@ -54,7 +55,10 @@ export function startDashPages(state, go) {
       const value = click?.points[0].x;
       if (value) state.dispatch({ type: "use_ridge", value });
     },
-    playDescent: (run) => run && player.load(run),
-    playStream: (_, figure) => playStream(figure),
+    playDescent(run) {
+      // Its controls arrive in the same reply, through another callback.
+      if (run) setTimeout(() => player.load(run));
+    },
+    playStream: (_, figure) => void playStream(figure),
   };
 }

@@ -109,7 +109,7 @@ export class DeepSurface extends Surface {
   /** Without a graphics card every pixel costs time, so sharpness waits until the motion ends. */
   setMoving(moving) {
     this.#moving = moving;
-    const sharp = Math.max(devicePixelRatio, this.#inSoftware ? 1 : 2);
+    const sharp = Math.max(devicePixelRatio, 2);
     if (this.works) setPixelRatio(this.graph, moving && this.#inSoftware ? 1 : sharp);
   }
 }

@@ -5,6 +5,7 @@ import { add, clamp, distance, dot, length, scale, subtract, unit } from "./vect
 const SNAP_TO_TIP = 12;
 const SNAP_TO_SHAFT = 5;
 const EDGE = 6;
+const EDGE_ON = 0.12;
 
 export class Drag {
   constructor(stage, handle) {
@@ -47,8 +48,7 @@ export class Drag {
   /** The step within a line or plane that follows the pointer. Seen edge-on, it holds back. */
   #along(directions, offset) {
     const [first = scale(this.handle.at, 0), second] = directions;
-    const least = (0.12 * length(this.onScreen(this.stage.surface.fromScreen([1, 0])))) /
-      length(this.stage.surface.fromScreen([1, 0]));
+    const least = EDGE_ON / length(this.stage.surface.fromScreen([1, 0]));
     const [u, v] = [first, second ?? first].map((direction) => this.onScreen(direction));
     const area = u[0] * v[1] - u[1] * v[0];
     if (Math.abs(area) > least * Math.max(length(u), length(v))) {

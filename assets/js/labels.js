@@ -4,10 +4,18 @@ import { clamp, length, subtract, unit } from "./vectors.js";
 
 const TURNS = [0, 40, -40, 80, -80, 125, -125, 180].map((degrees) => (degrees * Math.PI) / 180);
 const GAPS = { tick: 6, title: 30, "top title": 8, axis: 5 };
-const USUAL_GAP = 11;
+const USUAL_GAP = 14;
 
 const overlap = (a, b) =>
   [0, 1].every((k) => Math.abs(a.middle[k] - b.middle[k]) < (a.size[k] + b.size[k]) / 2 + 1);
+
+function crosses([start, end], box) {
+  const [dx, dy] = subtract(end, start);
+  const [x, y] = subtract(box.middle, start);
+  const bounds = { middle: [start[0] + dx / 2, start[1] + dy / 2], size: [dx, dy].map(Math.abs) };
+  const reach = (Math.abs(dx) * box.size[1] + Math.abs(dy) * box.size[0]) / 2;
+  return overlap(bounds, box) && Math.abs(dx * y - dy * x) < reach;
+}
 
 export class Labels {
   #sizes = new Map();
@@ -23,10 +31,11 @@ export class Labels {
   }
 
   /** Each goes beside its point, away from what it names, or turns aside if that place is taken. */
-  draw(labels, surface, obstacles) {
+  draw({ labels, handles, rods }, surface) {
     const spans = this.#write(labels);
     const sizes = labels.map((label, at) => this.#sizeOf(label, spans[at]));
-    const taken = obstacles.map((point) => ({ middle: surface.toScreen(point), size: [12, 12] }));
+    const taken = handles.map(({ at }) => ({ middle: surface.toScreen(at), size: [16, 16] }));
+    const lines = rods.map(({ ends }) => ends.map((end) => surface.toScreen(end)));
     const room = [surface.width, surface.height];
     const isFaint = (at) => labels[at].style === "axis" || labels[at].style.includes("small");
     for (const at of [...labels.keys()].sort((a, b) => isFaint(a) - isFaint(b))) {
@@ -37,13 +46,14 @@ export class Labels {
       const gap = (GAPS[label.style] ?? USUAL_GAP) * surface.style.weight;
       const places = (label.style === "tick" ? [0] : TURNS).map((turn) => {
         const way = unit([Math.cos(angle + turn), Math.sin(angle + turn)]);
-        const clear = Math.min(...way.map((part, k) => size[k] / 2 / Math.abs(part)));
+        const half = Math.min(...way.map((part, k) => size[k] / 2 / Math.abs(part)));
         const middle = point.map((value, k) =>
-          clamp(value + way[k] * (gap + clear), size[k] / 2 + 4, room[k] - size[k] / 2 - 4),
+          clamp(value + way[k] * (gap + half), size[k] / 2 + 4, room[k] - size[k] / 2 - 4),
         );
         return { middle, size };
       });
-      const free = places.find((place) => !taken.some((other) => overlap(place, other)));
+      const clear = places.filter((place) => !taken.some((other) => overlap(place, other)));
+      const free = clear.find((place) => !lines.some((line) => crosses(line, place))) ?? clear[0];
       const inView = point.every((value, k) => value > -20 && value < room[k] + 20);
       const place = free ?? (label.style === "tick" || isFaint(at) ? null : places[0]);
       spans[at].style.opacity = place && inView ? 1 : 0;

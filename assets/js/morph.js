@@ -10,6 +10,10 @@ export function morph(element, html, force = false) {
   morphChildren(element, parser.content);
 }
 
+export function restore(element) {
+  if (element && lastHtml.has(element)) morph(element, lastHtml.get(element), true);
+}
+
 function morphChildren(parent, model) {
   const wanted = [...model.childNodes];
   wanted.forEach((node, at) => {
@@ -30,8 +34,7 @@ function morphElement(old, model) {
   for (const { name, value: text } of model.attributes) {
     if (name !== "open" && old.getAttribute(name) !== text) old.setAttribute(name, text);
   }
-  // Another part of the page fills this one.
-  if (!("filled" in (model.dataset ?? {}))) morphChildren(old, model);
+  morphChildren(old, model);
   if (!old.matches("input, select, textarea")) return;
   if (old.type === "checkbox" || old.type === "radio") old.checked = checked;
   else if (old.tagName === "SELECT" || old !== document.activeElement) old.value = value;

@@ -70,7 +70,7 @@ export class DescentPlayer {
       ...picture,
       strokes: { ...picture.strokes, trail: walked },
       rods: [...picture.rods, ...marks],
-      labels: [...picture.labels, { text: "Xθ", at: here, from: y, colour: "guess", style: "symbol" }],
+      labels: [...picture.labels, { text: "𝑋𝜃", at: here, from: y, colour: "guess", style: "symbol" }],
     });
     byId("descent-now").textContent = texts[step];
     if (!atOnce && step === trail.length - 1 && !this.cut) return;

@@ -108,8 +108,7 @@ export class Stage {
     const handles = (blind ? [] : handlesOf(picture)).map((handle) =>
       handle.name === held?.name ? { ...handle, at: held.at } : handle,
     );
-    const tips = picture.handles.map((handle) => handle.at);
-    this.labels.draw(blind ? [] : picture.labels, surface, tips);
+    this.labels.draw(blind ? { ...picture, labels: [] } : picture, surface);
     this.handles.draw(handles, surface);
     this.light(this.#lit);
   }

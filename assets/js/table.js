@@ -54,7 +54,7 @@ export class SampleTable {
     this.#fields.slice(first, last).forEach((fields, offset) =>
       fields.forEach((field, at) => {
         const { values, action } = this.#columns[at];
-        const text = shortly(values[first + offset], action ? 10 : 5);
+        const text = shortly(values[first + offset], action ? 10 : 4);
         const key = action ? "value" : "textContent";
         if (field[key] !== text && !field.typed) field[key] = text;
       }),

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
+from rich.filesize import decimal
 
 from hatspace.diagnosis.listings import Listing
 from hatspace.errors import InputError
@@ -46,13 +47,12 @@ def advice_section(study: Study, _: Palette, chosen: dict[str, Any]) -> Outputs:
 
 
 def _growth(m: int, n: int, condition: float) -> Listing:
-    square = f"{number(8 * n * n / 1e6, 2)} MB"
-    copy = f"{number(8 * m * n / 1e6, 2)} MB"
+    square, copy = decimal(8 * n * n), decimal(8 * m * n)
     costs = [
         ("Cholesky, inverse", "mn²", m * n * n, "n²", square, "X is tall and well conditioned"),
         ("QR", "2mn²", 2 * m * n * n, "mn", copy, "columns are close, or P itself matters"),
         ("SVD, ridge, components", "6mn²", 6 * m * n * n, "mn", copy, "the rank is in doubt, or m < n"),
-        ("Gradient descent", "mnκ²", m * n * condition**2, "n", f"{number(8 * n / 1e6, 2)} MB", "n² is too large, and κ is small"),
+        ("Gradient descent", "mnκ²", m * n * condition**2, "n", decimal(8 * n), "κ is small, n huge"),
         ("Recursive", "4n² a row", 4 * m * n * n, "n²", square, "rows keep arriving, or the truth drifts"),
     ]  # fmt: skip
     return Listing(

@@ -6,6 +6,7 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
+from markupsafe import Markup
 
 from hatspace.charts import CONFIG, empty
 from hatspace.errors import InputError
@@ -48,12 +49,14 @@ class DashPage:
         work: Callable[..., Outputs],
         panel: str,
         others: tuple[str, ...] = (),
-        settings: str | None = None,
+        form: tuple[str, Markup] | None = None,
     ) -> None:
         """Call `work(study, palette[, settings])` when the scene or the settings change.
 
         `others` are the graphs and stores that it fills. A refusal is shown in `panel`.
+        `form` is the name and the HTML of the fields that hold its settings.
         """
+        settings = form and f"{form[0]}-settings"
         carrier = f"{panel}-html"
         self._stores += [dcc.Store(carrier), *([dcc.Store(settings, data={})] if settings else [])]
         properties = {"graph": "figure", "box": "hidden", "run": "data"}
@@ -70,6 +73,8 @@ class DashPage:
             except InputError as error:
                 found = {name: empty(palette) for name in others if name.endswith("graph")}
                 found[panel] = macros("diagnose").problem(str(error))
+            if form:
+                found[f"{form[0]}-form"] = form[1]
             rest = [found.pop(name, no_update) for name in others]
             return [{name: str(markup) for name, markup in found.items()}, *rest]
 

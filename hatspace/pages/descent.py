@@ -96,7 +96,7 @@ def _contours(
         )
         for name, at in zip(names, (0.7 * walk.best).tolist(), strict=True)
     )
-    label = note(*walk.best, "normal equation", palette["fit"], xanchor="center", yshift=16)
+    label = note(*walk.best, "normal equation", palette["fit"], xanchor="center", yshift=-18)
     traces = [*rings, jump, _walked(*np.clip(walk.path, -50 * reach, 50 * reach).T, palette)]
     return figure(palette, traces, xaxis=x, yaxis=y | {"scaleanchor": "x"}, annotations=[label])
 

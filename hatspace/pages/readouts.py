@@ -40,7 +40,7 @@ def readouts(study: Study, concealed: bool) -> dict[str, Any]:
     figures.append(("Condition number", number(scaled_condition(problem), 3)))
     guess = study.guess_squares
     return {
-        "coefficients": [(shortened(names[term], 14), coefficient(term)) for term in shown],
+        "coefficients": [(term, shortened(names[term], 14), coefficient(term)) for term in shown],
         "squares": study.squares,
         "rss": answer(number(_without_rounding(study, study.squares), 5)),
         "guess_squares": guess,

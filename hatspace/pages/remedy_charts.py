@@ -24,7 +24,7 @@ _NAMED_PATHS = 4
 def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Figure, Figure]:
     """A sentence on sign flips, the cloud of two coefficients, and Py's cloud at the same scale."""
     problem, fit, names = study.problem, study.fit, study.plan.names
-    known = np.flatnonzero(fit.determined).tolist()
+    known = np.flatnonzero(problem.span.determined).tolist()
     offered = [study.pair] * bool(study.scene.view.pair)
     offered += [*(pair_of(report, finding) for finding in report.findings), study.pair, known[-2:]]
     pair = next((pair for pair in offered if len(pair) == 2 and {*pair} <= {*known}), None)
@@ -86,7 +86,7 @@ def ridge_path(study: Study, palette: Palette) -> tuple[Figure, Figure]:
 
     spreads = column_lengths(problem.varying_terms) / np.sqrt(problem.design.samples)
     paths = np.array([fitted(penalty, problem).coefficients * spreads for penalty in grid]).T
-    travel = np.ptp(paths[first:, : 2 * len(grid) // 3], axis=1)
+    travel = np.ptp(paths[first:], axis=1)
     named = (np.argsort(-travel)[:_NAMED_PATHS] + first).tolist()
     colours = dict(zip(named, ("residual", "fit", "column", "guess"), strict=False))
     traces, notes = [], []
@@ -94,7 +94,7 @@ def ridge_path(study: Study, palette: Palette) -> tuple[Figure, Figure]:
         name, colour = as_text(study.plan.names[term]), palette[colours.get(term, "axis")]
         traces.append(line(grid, paths[term], colour, 2.5 if term in named else 1, name=name))
         if term in named:
-            at = 2 * named.index(term)
+            at = 1 + 3 * named.index(term)
             notes.append(note(np.log10(grid[at]), paths[term, at], name, colour, yanchor="bottom"))
 
     chosen = method_options(problem, study.scene.method)["penalty"] or grid[0]

@@ -12,13 +12,14 @@ from hatspace.pages.race import race_section
 
 
 def register(page: DashPage) -> Component:
-    played = ("descent-run", "contours-graph", "loss-graph")
-    page.section(descent_section, "descent-note", played, "descent-settings")
+    forms, played = macros("solvers"), ("descent-run", "contours-graph", "loss-graph")
+    descent_form = forms.descent_form(DescentSettings())
+    sweep_form, stream_form = forms.sweep_form(SweepSettings()), forms.stream_form(StreamSettings())
+    page.section(descent_section, "descent-note", played, ("descent", descent_form))
     page.section(race_section, "race")
-    page.section(sweep_section, "sweep-note", ("sweep-graph",), "sweep-settings")
-    page.section(stream_section, "stream-note", ("stream-graph",), "stream-settings")
-    page.section(advice_section, "advice", (), "advice-settings")
-    page.app.clientside_callback(in_browser("fillPanels"), Input("solver-forms", "data"))
+    page.section(sweep_section, "sweep-note", ("sweep-graph",), ("sweep", sweep_form))
+    page.section(stream_section, "stream-note", ("stream-graph",), ("stream", stream_form))
+    page.section(advice_section, "advice", (), ("advice", forms.advice_form()))
     page.app.clientside_callback(in_browser("playDescent"), Input("descent-run", "data"))
     page.app.clientside_callback(
         in_browser("playStream"),
@@ -33,15 +34,8 @@ def _body() -> list[Component]:
     def card(title: str, *children: Component) -> Component:
         return html.Section([html.H2(title), *children], className="card")
 
-    templates = macros("solvers")
-    forms = {
-        "descent-form": templates.descent_form(DescentSettings()),
-        "sweep-form": templates.sweep_form(SweepSettings()),
-        "stream-form": templates.stream_form(StreamSettings()),
-        "advice-form": templates.advice_form(),
-    }
     stage = html.Div(
-        id="descent-stage", className="stage", role="img", title="Xθ crosses the plane"
+        id="descent-stage", className="stage", role="group", title="Xθ crosses the plane"
     )
     pictures = [stage, graph("contours", "The loss contours"), graph("loss", "The loss by step")]
     play = html.Button("Play the stream", "stream-play")
@@ -71,5 +65,4 @@ def _body() -> list[Component]:
         html.Div(experiments, className="side-by-side wide"),
         card("Which method should I use?", html.Div(id="advice-form"), html.Div(id="advice")),
     ]
-    stores = [dcc.Store("solver-forms", data=forms), dcc.Store("descent-run")]
-    return [html.Div(cards, className="cards"), *stores]
+    return [html.Div(cards, className="cards"), dcc.Store("descent-run")]

@@ -14,7 +14,7 @@ from hatspace.tables.batch import Batch
 from hatspace.wording import counted, number, shortened
 from solvers.arrays import Array, Mask
 
-_BOX = np.array([0.78, 0.78, 0.6])
+_BOX = np.array([0.86, 0.86, 0.68])
 """Half the sides of the 3D box."""
 
 

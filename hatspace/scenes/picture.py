@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from hatspace.wording import italic
 from solvers.arrays import Array
 
 _FAR = 50.0
@@ -42,5 +43,6 @@ class Picture:
         self.rods.append({"ends": ends, "colour": colour, "style": style})
 
     def label(self, text: str, at: Array, away_from: Array, colour: str, style: str = "") -> None:
+        text = italic(text) if "symbol" in style else text
         place = {"at": at.tolist(), "from": away_from.tolist()}
         self.labels.append({"text": text, "colour": colour, "style": style, **place})

@@ -14,7 +14,7 @@ from solvers.arrays import Array
 _MOST_ARROWS = 6
 _SEEN = 0.02
 """A shorter length is hidden by the dots at its ends."""
-_AXIS_LENGTH = 1.05
+_AXIS_LENGTH = 1.0
 _CORNER = 0.11
 
 
@@ -25,7 +25,7 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     tips = placement.point(placement.arrows[:_MOST_ARROWS])
     closest = placement.tip(study.problem.best.fitted)
     plane = frame.plane @ placement.rotation
-    _draw_axes(picture, study, placement, shown="axes" not in hidden)
+    _draw_axes(picture, study, placement, hidden)
     if "plane" not in hidden:
         _draw_span(picture, plane, origin, tips, closest)
 
@@ -50,9 +50,9 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     return picture
 
 
-def term_label(study: Study, term: int) -> str:
-    name = study.plan.names[term]
-    return shortened(name) + ("⊥" if study.frame.held.size else "")
+def _term_label(study: Study, term: int) -> str:
+    name = shortened(study.plan.names[term], 18)
+    return f"x{subscript(term)}{'⊥' if study.frame.held.size else ''}: {name}"
 
 
 def _handle(name: str, at: Array, colour: str, spoken: str, action: object) -> dict[str, object]:
@@ -65,8 +65,8 @@ def _entries(study: Study, vector: Array) -> str:
     return f", at {', '.join(number(value, 3) for value in vector.tolist())}"
 
 
-def _draw_axes(picture: Picture, study: Study, placement: Placement, shown: bool) -> None:
-    origin = -placement.centre
+def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set[str]) -> None:
+    origin, shown = -placement.centre, "axes" not in hidden
     if not placement.frame.axes_are_samples:
         names = ("across", "in depth", "up and down")
         picture.axes = [
@@ -76,17 +76,17 @@ def _draw_axes(picture: Picture, study: Study, placement: Placement, shown: bool
         return
     directions = placement.rotation[: len(study.samples)]
     ends = origin + _AXIS_LENGTH * directions
-    corner = placement.tip(study.fit.fitted)
+    fitted, y = placement.tip(study.fit.fitted), placement.point(placement.y)
     lines = []
     for at, (sample, along, end) in enumerate(zip(study.samples, directions, ends, strict=True)):
         name = f"sample {study.scene.data.rows[sample]}"
         picture.axes.append({"name": f"along {name}", "along": along.tolist()})
-        # The residual's components, laid end to end, lead from Py to y.
-        start, corner = corner, corner + along * study.fit.residual[at] / placement.unit
+        corner = (fitted + along * study.fit.residual[at] / placement.unit).tolist()
         picture.highlights[f"sample-{sample}"] = [
             {"ends": [origin.tolist(), end.tolist()], "colour": "y"},
-            {"ends": [start.tolist(), corner.tolist()], "colour": "residual"},
-        ]
+            {"ends": [fitted.tolist(), corner], "colour": "residual"},
+            {"ends": [corner, y.tolist()], "colour": "residual", "guide": True},
+        ][: 1 if "fit" in hidden else 3]
         lines += [origin, end]
         if shown:
             picture.label(name, end, origin, "muted", "axis")
@@ -110,7 +110,7 @@ def _draw_columns(picture: Picture, study: Study, origin: Array, tips: Array) ->
     drawn = study.frame.drawn[: len(tips)]
     for at, (term, tip) in enumerate(zip(drawn, tips, strict=True)):
         picture.rod(origin, tip, "column")
-        picture.label(term_label(study, term), tip, origin, "column")
+        picture.label(_term_label(study, term), tip, origin, "column")
         entries = _entries(study, study.frame.arrows[at, : len(study.samples)])
         spoken = f"The tip of the column {study.plan.names[term]}{entries}"
         handle = _handle(
@@ -184,5 +184,5 @@ def _caption(study: Study, placement: Placement) -> str:
         names = listed(map(shortened, held)) if len(held) < 3 else counted(len(held), "other term")
         caption += f" ⊥ is what is left with {names} held fixed."
     if (placement.stretch != 1).any():
-        caption += " Columns are not drawn to y's scale."
+        caption += " Columns are not drawn to y’s scale."
     return caption

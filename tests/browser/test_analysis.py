@@ -1,0 +1,113 @@
+import zipfile
+
+import numpy as np
+import pytest
+from selenium.webdriver import Keys
+
+from tests.browser.page import Page
+
+
+def test_from_an_upload_to_a_remedy_and_the_exports(page, table_file, downloads):
+    page.open().upload(table_file).says("#reading", "1,500 rows and 4 columns")
+    page.press("Diagnose it").says("#findings", "Heavy overlap in 面积 and <b>twin</b>")
+    page.says("#correlations-graph", "<b>twin</b>")
+    page.says("#flips", "sign flips")
+    page.press("See in 3D")
+    assert "<b>twin</b>" in page.text("#space-stage")
+    assert "1,500 are fitted" in page.text("#data-caption")
+    page.says("#checks", "on all rows")
+    assert "#" not in page.driver.current_url
+
+    page.press("Diagnose").press("Combine").says("#comparison", "mean(面积")
+    page.says("#findings", "Nothing to fix")
+    page.press("Save report").wait((downloads / "report.html").exists)
+    page.press("Save script").wait((downloads / "model.zip").exists)
+    assert zipfile.ZipFile(downloads / "model.zip").namelist() == ["model.py", "data.parquet"]
+    page.press("Undo").says("#findings", "Heavy overlap")
+
+    rss = page.rss
+    page.press("Share").press("Save scene").wait((downloads / "scene.hatspace").exists)
+    assert page.open().upload(downloads / "scene.hatspace").rss == pytest.approx(rss)
+
+    page.driver.get((downloads / "report.html").as_uri())
+    page.wait("document.querySelectorAll('.js-plotly-plot').length === 3")
+    assert "Before and after" in page.text("main")
+
+
+def test_clicks_on_the_map_and_on_the_ridge_curve(page):
+    page.open().act(type="open_example", value="near-collinear").press("Diagnose").press("Ridge")
+    dot = page.find("#path-error-graph .point:nth-of-type(15)")
+    page.run("arguments[0].scrollIntoView({block: 'center'})", dot)
+    click(page, page.centre("#path-error-graph .point:nth-of-type(15)"))
+    page.wait(lambda: page.scene["method"]["penalty"])
+    page.run("arguments[0].scrollIntoView({block: 'center'})", page.find("#correlations-graph .hm"))
+    click(page, page.centre("#correlations-graph .nsewdrag") + np.array([25, -25]))
+    page.wait("document.body.dataset.page === 'explore'")
+    assert sorted(page.settle().scene["view"]["pair"]) == ["left foot", "right foot"]
+
+
+def click(page, point):
+    page.hover(point)
+    page.find(".hoverlayer .hovertext")
+    page.mouse("mousePressed", point)
+    page.mouse("mouseReleased", point)
+
+
+def test_an_ambiguous_file_asks_and_a_bad_one_keeps_the_data(page, tmp_path):
+    (tmp_path / "unclear.csv").write_text("a\ty\n1,234\t1\n2,500\t2\n3,125\t7\n")
+    (tmp_path / "words.csv").write_text("a,b\nx,y\nz,w\n")
+    before = page.open().scene
+    page.upload(tmp_path / "words.csv").says("#reading", "no column of numbers")
+    assert page.press("Close", "dialog[open]").scene == before
+    page.upload(tmp_path / "unclear.csv").says("#reading", "'1,234' can be read in two ways")
+    page.press("a decimal comma").says("#reading", "3 rows")
+    assert page.settle().scene["data"]["columns"]["a"] == [1.234, 2.5, 3.125]
+
+
+def test_an_upload_shows_progress_and_can_be_cancelled(page, table_file):
+    before = page.open().scene
+    page.driver.set_network_conditions(latency=0, download_throughput=-1, upload_throughput=20_000)
+    try:
+        page.press("Data:").find("#file").send_keys(str(table_file))
+        page.wait("document.querySelector('dialog progress').value > 0")
+        page.press("Cancel").says("#reading", "Cancelled")
+    finally:
+        page.driver.delete_network_conditions()
+    assert page.scene == before
+
+
+def test_the_solvers_page(dash_page):
+    page = Page(dash_page.driver, dash_page.server_url).resize(1366, 768).settle().press("Solvers")
+    dash_page.wait_for_contains_text('[data-method="auto"]', "16.0")
+    page.says("#descent-note", "Converged")
+    page.says("#descent-now", "Step 71")
+    page.press("Play", "#descent-form").wait(lambda: "Step 71" not in page.text("#descent-now"))
+    page.find('[name="rate"]').send_keys(Keys.END)
+    page.says("#descent-note", "Diverged")
+    page.find('[name="forgetting"]').send_keys(Keys.END)
+    page.says("#stream-note", "all its samples")
+    page.press("Play the stream").wait(
+        "document.querySelector('#stream-graph .js-plotly-plot').data[2].y.length < 400"
+    )
+    page.choose("What raises the condition number", "units").says("#sweep-note", "click rates")
+    page.find('[name="rows"]').send_keys("1e6")
+    page.says("#advice", "1,000,000 × 2, auto picks Cholesky")
+    assert not dash_page.get_logs()
+
+
+def test_a_hundred_moves_between_pages_lose_nothing_and_call_no_other_host(page):
+    count = """window.contexts = new Set(); const made = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+            if (kind.includes('webgl')) contexts.add(this); return made.call(this, kind, ...rest) }"""
+    page.open().act(type="open_example", value="two-features").drag("y", [20, 20])
+    scene, place = page.scene, page.handle("y")
+    page.run(count)
+    for name in ["diagnose", "solvers", "lessons", "explore"] * 25:
+        page.run(f"document.querySelector('nav [data-go={name}]').click()")
+        page.wait("hatspace.state.idle")
+    assert page.settle().scene == scene
+    assert page.handle("y") == pytest.approx(place)
+    assert page.run("return contexts.size") == 1  # The Solvers page's own.
+    fetched = page.run("return performance.getEntriesByType('resource').map((entry) => entry.name)")
+    assert fetched
+    assert all(name.startswith(page.url) for name in fetched)

@@ -1,0 +1,63 @@
+import numpy as np
+import orjson
+
+from hatspace.lessons.library import ALL_ACTIONS
+from hatspace.models.model import Model
+from hatspace.pages.explore import render
+from hatspace.scenes.actions import apply
+from hatspace.scenes.examples import example_scene
+from hatspace.scenes.scene import plain_scene, scene_from
+from hatspace.scenes.store import Store
+from hatspace.scenes.study import Study
+from hatspace.scenes.tables import scene_of
+from hatspace.tables.reader import read_table
+
+
+def example(name="three-points"):
+    return Study(example_scene(name), Store())
+
+
+def study_of(columns, **model):
+    store = Store()
+    return Study(scene_of("test", read_table(columns), Model("y", **model), store), store)
+
+
+def simulated(rows, features=3, seed=0):
+    values = np.random.default_rng(seed).normal(size=(features + 1, rows))
+    columns = {f"x{at}": 10.0**at * (column + 3) for at, column in enumerate(values[1:])}
+    return {**columns, "y": values.sum(axis=0) + 50}
+
+
+def after(study, kind, **arguments):
+    """Through JSON, as the scene goes to the browser and back."""
+    scene = apply(study, {"type": kind, **arguments}, ALL_ACTIONS)
+    return study.of(scene_from(orjson.loads(orjson.dumps(plain_scene(scene)))))
+
+
+def drawn(study, page="explore"):
+    return orjson.loads(orjson.dumps(render(study, page), default=str))
+
+
+def tips(study):
+    return {
+        handle["name"]: np.array(handle["at"])
+        for handle in drawn(study)["pictures"]["space"]["handles"]
+    }
+
+
+def every_row(study):
+    batches = list(study.table.map(lambda batch: batch.cells(), ""))
+    return {
+        name: [cell for batch in batches for cell in batch[name]]
+        for name in study.scene.data.columns
+    }
+
+
+def independent_rss(study):
+    rows = every_row(study)
+    table = np.array(
+        [rows[name] for name in (*study.plan.features, study.plan.model.target)], dtype=float
+    ).T
+    table = table[np.isfinite(table).all(axis=1)]
+    X = np.column_stack([np.ones(len(table))] * study.plan.model.intercept + [table[:, :-1]])
+    return np.sum((table[:, -1] - X @ np.linalg.lstsq(X, table[:, -1], rcond=1e-12)[0]) ** 2)

@@ -1,0 +1,123 @@
+"""Any small table, with any method, draws without NaN, and its right angle is a true one."""
+
+import re
+
+import numpy as np
+import orjson
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hatspace import InputError
+from hatspace.pages import advice, descent, diagnose, race
+from hatspace.palette import LIGHT
+from hatspace.scenes.examples import EXAMPLES
+from hatspace.scenes.methods import TITLES
+from solvers import METHODS
+from tests.scenes.helpers import after, drawn, example, study_of
+
+cells = st.sampled_from([0, 0, 1, 1, 2, -3, 0.5, 1e6, 1e-6])
+
+
+@st.composite
+def small_studies(draw):
+    rows, features = draw(st.integers(1, 6)), draw(st.integers(1, 4))
+    columns = {
+        name: draw(st.lists(cells, min_size=rows, max_size=rows))
+        for name in [*"abcd"[:features], "y"]
+    }
+    return study_of(columns, intercept=draw(st.booleans()))
+
+
+def assert_drawable(study):
+    reply = drawn(study)
+    for picture in reply["pictures"].values():
+        places = [*picture["strokes"].values(), picture["sheet"]]
+        places += [rod["ends"] for rod in picture["rods"]] + [
+            each["at"] for each in picture["labels"] + picture["handles"]
+        ]
+        assert b"null" not in orjson.dumps(places)
+    assert not re.search(r"\bnan\b", " ".join(reply["panels"].values()), re.IGNORECASE)
+
+
+@settings(max_examples=300)
+@given(small_studies(), st.sampled_from(list(TITLES)), st.booleans())
+def test_degenerate_tables_draw_and_drag(study, method, guess):
+    study = after(after(study, "set_method", value=method), "set_guess", value=guess)
+    assert_drawable(study := after(study, "set_twice", value=True))
+    to = [0.3, -0.2, 0.4]
+    assert_drawable(after(study, "drag_y", to=to))
+    assert_drawable(
+        after(
+            study, "drag_sample", sample=0, to=to[: drawn(study)["pictures"]["data"]["dimensions"]]
+        )
+    )
+    assert_drawable(after(after(study, "look", value="residual"), "look", value="edge"))
+    if not study.why_locked(term := study.pair[-1]):
+        assert_drawable(after(study, "drag_column", term=term, to=to))
+
+
+@settings(max_examples=100)
+@given(small_studies())
+def test_the_default_passes_its_checks_on_degenerate_tables(study):
+    assert [name for name in study.checks.errors if not study.checks.holds(name)] == []
+
+
+@settings(max_examples=60)
+@given(small_studies(), st.sampled_from(["use_ridge", "use_components", "clear_remedies"]))
+def test_degenerate_tables_fill_the_other_pages(study, remedy):
+    study = after(study, remedy)
+    filled = {}
+    for section in (diagnose.report_section, diagnose.remedy_section, diagnose.rows_section):
+        filled |= section(study, LIGHT)
+    filled |= advice.advice_section(study, LIGHT, {})
+    try:
+        filled |= descent.descent_section(study, LIGHT, {})
+    except InputError as error:
+        assert "two terms" in str(error)
+    assert not re.search(
+        r"\bnan\b", " ".join(text for text in filled.values() if isinstance(text, str))
+    )
+
+
+@settings(max_examples=25)
+@given(small_studies())
+def test_the_default_keeps_its_digits_in_the_race(study):
+    auto = race.race(study)[0][0]
+    assert auto["digits"] is None if not study.fit.rank else auto["digits"] >= 9
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_drawn_residual_is_square_to_the_drawn_columns(name):
+    rods = drawn(example(name))["pictures"]["space"]["rods"]
+    (residual,) = (np.diff(rod["ends"], axis=0)[0] for rod in rods if rod["style"] == "bar")
+    arrows = [
+        np.diff(rod["ends"], axis=0)[0]
+        for rod in rods
+        if (rod["colour"], rod["style"]) == ("column", "arrow")
+    ]
+    assert len(arrows) >= 2
+    assert np.array(arrows) @ residual == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("method", "check", "reason"),
+    [("ridge", "idempotent", "shrinks"), ("weighted", "symmetric", "oblique")],
+)
+def test_a_failing_check_loses_its_right_angle_and_says_why(method, check, reason):
+    def corner(reply):
+        return [
+            rod
+            for rod in reply["pictures"]["space"]["rods"]
+            if (rod["colour"], rod["style"]) == ("residual", "thin")
+        ]
+
+    reply = drawn(after(example(), "set_method", value=method))
+    assert corner(drawn(example()))
+    assert not corner(reply)
+    assert re.search(rf'data-check="{check}"[^>]*data-holds="false"', reply["panels"]["checks"])
+    assert reason in reply["panels"]["checks"]
+
+
+def test_every_method_is_offered():
+    assert TITLES.keys() == METHODS.keys()
