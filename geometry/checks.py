@@ -42,10 +42,10 @@ def check_projector(problem: Problem, fit: Fit) -> Checks:
     images = fit.project(np.hstack([probes, inside]))
     once, kept = images[:, : probes.shape[1]], images[:, probes.shape[1] :]
     size = _length(once) or 1.0
+    twice = once @ once if whole else fit.project(once)
     if whole:
-        twice, asymmetry = once @ once, _length(once - once.T) / size
+        asymmetry = _length(once - once.T) / size
     else:
-        twice = fit.project(once)
         asymmetry = _length(once.T @ once - twice.T @ probes) / size**2
 
     y, fitted, residual = problem.y, fit.fitted, fit.residual

@@ -6,7 +6,7 @@ import numpy as np
 
 from geometry.problem import Problem
 from solvers import Design
-from solvers.arrays import Array, column_lengths, nonzero
+from solvers.arrays import Array, column_lengths, nonzero, upper_factor
 from solvers.coding import Coding
 from solvers.standardise import centred
 
@@ -31,7 +31,7 @@ class Conditioning:
 
 def measure_conditioning(problem: Problem) -> Conditioning:
     design, span = problem.design, problem.span
-    factor = np.linalg.qr(design.working(), mode="r")
+    factor = upper_factor(design.working())
     terms = factor @ design.coding.to_working
     lengths = nonzero(column_lengths(terms))
     values, vt = _singular(terms / lengths, problem.spread * lengths[:, None], span.rank)

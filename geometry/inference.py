@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from geometry.problem import Problem
-from solvers.arrays import Array, column_lengths
+from solvers.arrays import Array, Mask, column_lengths, upper_factor
 
 CONFIDENCE = 0.95
 
@@ -23,7 +23,7 @@ class Estimates:
     """The variance inflation factor."""
 
 
-def estimate(problem: Problem, coefficients: Array, spread: Array, known: Array) -> Estimates:
+def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) -> Estimates:
     """For any method that is linear in y. `spread` times its transpose is the unit covariance."""
     lengths = np.where(known, column_lengths(spread.T), np.nan)
     errors = lengths * (np.nan if problem.noise is None else problem.noise)
@@ -43,5 +43,5 @@ def generalized_inflation(problem: Problem, terms: list[int]) -> float:
     if not problem.span.determined[terms].all():
         return np.nan
     volumes = (problem.varying_terms[:, terms], problem.spread[terms].T)
-    diagonals = [np.diag(np.linalg.qr(columns, mode="r")) for columns in volumes]
+    diagonals = [np.diag(upper_factor(columns)) for columns in volumes]
     return float(np.prod((diagonals[0] * diagonals[1]) ** 2))

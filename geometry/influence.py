@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geometry.problem import Problem
-from solvers.arrays import EPSILON, Array, column_lengths
+from solvers.arrays import EPSILON, Array, Mask, column_lengths
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class RowMeter:
         return ((y - rows @ self.working) / (self.noise * gap)) ** 2 * leverage / rank
 
 
-def worst_inflation_without(problem: Problem, row: Array, leverage: float, terms: Array) -> float:
+def worst_inflation_without(problem: Problem, row: Array, leverage: float, terms: Mask) -> float:
     """The largest VIF among `terms` once this row is left out, by Sherman–Morrison."""
     if leverage == 1:
         return np.inf

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betainc
 
 from geometry.problem import Problem
-from solvers.arrays import Array, Indices, column_lengths
+from solvers.arrays import Array, Indices, column_lengths, upper_factor
 
 ALARM = 10.0
 """The variance inflation from which overlap is reported."""
@@ -34,10 +34,10 @@ def find_overlaps(problem: Problem, families: Indices) -> list[Overlap]:
     active = problem.span.basis[problem.span.basis != intercept]
     if len(active) < 2 or problem.spare_rows < 1:
         return []
-    columns = np.linalg.qr(problem.varying_working, mode="r")
+    columns = upper_factor(problem.varying_working)
     rows = problem.design.samples - problem.has_intercept
     # Row j of the dual basis has length 1 / (the distance from column j to all the others).
-    dual = np.linalg.inv(np.linalg.qr(columns[:, active], mode="r"))
+    dual = np.linalg.inv(upper_factor(columns[:, active]))
     found: list[Overlap] = []
     while len(active) > 1 and len(found) < MOST_GROUPS:
         own, kin = _variance_within_family(columns[:, active], families[active])
@@ -60,7 +60,7 @@ def _variance_within_family(columns: Array, families: Indices) -> tuple[Array, I
     sizes = np.bincount(families)
     for family in np.flatnonzero(sizes > 1):
         members = families == family
-        dual = np.linalg.inv(np.linalg.qr(columns[:, members], mode="r"))
+        dual = np.linalg.inv(upper_factor(columns[:, members]))
         own[members] = column_lengths(dual.T) ** -2
     return own, sizes[families]
 
@@ -87,7 +87,8 @@ def _group(
         active, dual, lead = np.delete(active, idle), _without(dual, idle), lead - (idle < lead)
 
     design, others = problem.design, np.delete(active, lead)
-    others = np.append(others, design.coding.intercept) if problem.has_intercept else others
+    if design.coding.intercept is not None:
+        others = np.append(others, design.coding.intercept)
     working = design.working()
     q, r = np.linalg.qr(working[:, others])
     weights = np.zeros(design.count)

@@ -30,8 +30,10 @@ def axis(palette: Palette, title: str = "", **settings: Any) -> dict[str, Any]:
 
 def named_axis(palette: Palette, names: list[str], **settings: Any) -> dict[str, Any]:
     """By position, since plotly would take names such as 2024 for numbers, or merge equal ones."""
-    ticks = {"tickvals": [*range(len(names))], "ticktext": names}
-    return axis(palette, showgrid=False, zeroline=False, **ticks, **settings)
+    places = [*range(len(names))]
+    return axis(
+        palette, showgrid=False, zeroline=False, tickvals=places, ticktext=names, **settings
+    )
 
 
 def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **more: Any) -> Figure:

@@ -1,11 +1,12 @@
 """Array types, and the checks that callers' arrays pass on the way in."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
+"""Always float64. numpy's type stubs often promise no more than this."""
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -18,6 +19,11 @@ class FitError(ValueError):
 
 def column_lengths(matrix: Array) -> Array:
     return np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
+
+
+def upper_factor(matrix: Array) -> Array:
+    """R of one Householder QR. numpy's type stubs take it for a pair."""
+    return cast(Array, np.linalg.qr(matrix, mode="r"))
 
 
 def nonzero(lengths: Array) -> Array:

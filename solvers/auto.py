@@ -11,7 +11,7 @@ from solvers.result import Fit, make_fit
 
 def solve(design: Design, y: Array) -> Fit:
     span = design.span
-    route = choose_route(*design.values.shape, span.condition, span.rank == design.count)
+    route = choose_route(len(y), design.count, span.condition, span.rank == design.count)
 
     def refined(values: Array, doubled: bool) -> Refined:
         targets = np.asarray(values, dtype=np.float64).reshape(len(y), -1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from solvers.arrays import Array, column_lengths, nonzero
+from solvers.arrays import Array, column_lengths, nonzero, upper_factor
 
 GRAM_LIMIT = 1e6
 """Up to this condition number, XᵀX keeps enough digits to certify full rank and be refined."""
@@ -34,7 +34,7 @@ def householder_factor(matrix: Array) -> Array:
     """Factored as a tree of short blocks, so that rounding does not grow with the rows."""
     leaf = max(_LEAF_ROWS, 8 * matrix.shape[1])
     if len(matrix) <= leaf:
-        return np.linalg.qr(matrix, mode="r")
+        return upper_factor(matrix)
     return merge(householder_factor(matrix[at : at + leaf]) for at in range(0, len(matrix), leaf))
 
 
@@ -44,8 +44,8 @@ def merge(factors: Iterable[Array]) -> Array:
     for factor in factors:
         pending.append(factor)
         if len(pending) == 8:
-            pending = [np.linalg.qr(np.vstack(pending), mode="r")]
-    return pending[0] if len(pending) == 1 else np.linalg.qr(np.vstack(pending), mode="r")
+            pending = [upper_factor(np.vstack(pending))]
+    return pending[0] if len(pending) == 1 else upper_factor(np.vstack(pending))
 
 
 def triangular_factor(matrix: Array) -> Array:

@@ -16,7 +16,8 @@ def solve_with(
     advice = "Use the method 'auto', which handles that."
     if design.span.rank < design.count:
         raise FitError(
-            f"XᵀX has no inverse: X has {design.count} columns but rank {design.span.rank}. {advice}"
+            f"XᵀX has no inverse: X has {design.count} columns but rank {design.span.rank}. "
+            + advice
         )
     X = design.terms()
     try:

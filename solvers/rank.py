@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.arrays import Array, Indices, Mask, column_lengths, nonzero
+from solvers.arrays import Array, Indices, Mask, column_lengths, nonzero, upper_factor
 from solvers.coding import Coding
 from solvers.factor import condition_number
 
@@ -52,7 +52,7 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
     rank = int((np.linalg.svd(scaled, compute_uv=False) > CUT_OFF).sum())
     order = _pivot_order(scaled, coding.intercept)
     basis, spare = np.sort(order[:rank]), np.sort(order[rank:])
-    reduced = np.linalg.qr(factor[:, np.concatenate([basis, spare])], mode="r")[:rank]
+    reduced = upper_factor(factor[:, np.concatenate([basis, spare])])[:rank]
     whitener = np.zeros((count, rank))
     whitener[basis] = np.linalg.inv(reduced[:, :rank])
     null = np.eye(count)[:, spare]

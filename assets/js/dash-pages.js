@@ -30,13 +30,14 @@ export function startDashPages(state, go) {
   // A form with `data-store` keeps the Dash store of that name filled with its fields.
   const timers = {};
   document.addEventListener("submit", (event) => event.preventDefault());
-  document.addEventListener("input", ({ target: { form } }) => {
+  function fillStore({ target: { form } }) {
     const store = form?.dataset.store;
     if (!store) return;
     const data = Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));
     clearTimeout(timers[store]);
     timers[store] = setTimeout(() => window.dash_clientside.set_props(store, { data }), SETTLE_MS);
-  });
+  }
+  for (const type of ["input", "change"]) document.addEventListener(type, fillStore);
 
   (window.dash_clientside ??= {}).hatspace = {
     ready() {
@@ -45,9 +46,10 @@ export function startDashPages(state, go) {
     fillPanels(panels) {
       for (const [id, html] of Object.entries(panels ?? {})) morph(byId(id), html);
     },
-    showPair(click) {
-      const terms = click?.points[0].customdata;
-      if (!terms || terms[0] === terms[1]) return;
+    showPair(click, figure) {
+      const { x, y } = click?.points[0] ?? {};
+      if (x === y) return;
+      const terms = [x, y].map((place) => figure.layout.meta.terms[place]);
       state.dispatch({ type: "set_pair", terms });
       go("explore");
     },

@@ -8,6 +8,7 @@ import { add, clamp, cross, dot, scale } from "./vectors.js";
 
 const REACH = 6;
 const EYE_DISTANCE = 150;
+const BEHIND_PIXELS = 7;
 const MATTE = { specular: 0, fresnel: 0, facenormalsepsilon: 0, vertexnormalsepsilon: 0 };
 
 export class DeepSurface extends Surface {
@@ -52,13 +53,16 @@ export class DeepSurface extends Surface {
   layers(picture, pens) {
     const { colour, weight } = this.style;
     const mesh = { type: "mesh3d", hoverinfo: "skip" };
+    // Moved straight back, the floor looks the same but no longer cuts through what lies on it.
+    const back = scale(this.eye, (-BEHIND_PIXELS * weight) / this.pixels);
+    const behind = (points) => (picture.rods.length ? points?.map((p) => add(p, back)) : points);
     const rods = {
       source: [picture.rods, this.pixels],
       look: () => ({ ...mesh, uid: "rods", lighting: { ...MATTE, ambient: 0.86, diffuse: 0.3 } }),
       coordinates: () => rodMesh(picture.rods, weight / this.pixels, colour),
     };
     const sheet = {
-      source: picture.sheet,
+      source: behind(picture.sheet),
       look: () => ({
         ...mesh,
         uid: "sheet",
@@ -66,12 +70,12 @@ export class DeepSurface extends Surface {
         opacity: 0.17,
         lighting: { ...MATTE, ambient: 1, diffuse: 0 },
       }),
-      coordinates: () => sheetMesh(picture.sheet),
+      coordinates: () => sheetMesh(sheet.source),
     };
     const strokes = pens.map((pen) => ({
-      source: picture.strokes[pen],
+      source: behind(picture.strokes[pen]),
       look: () => penTrace(pen, "scatter3d", this.style),
-      coordinates: () => penCoordinates(pen, picture.strokes[pen], 3),
+      coordinates: () => penCoordinates(pen, behind(picture.strokes[pen]), 3),
     }));
     return [...(picture.rods.length ? [rods] : []), ...strokes, sheet];
   }

@@ -70,7 +70,7 @@ export class Handles {
   }
 
   focus(name) {
-    this.#shown.get(name)?.button.focus({ preventScroll: true });
+    this.#shown.get(name)?.button.focus({ preventScroll: true, focusVisible: false });
   }
 
   light(name, lines, surface) {

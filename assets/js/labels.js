@@ -53,7 +53,8 @@ export class Labels {
         return { middle, size };
       });
       const clear = places.filter((place) => !taken.some((other) => overlap(place, other)));
-      const free = clear.find((place) => !lines.some((line) => crosses(line, place))) ?? clear[0];
+      const open = clear.find((place) => !lines.some((line) => crosses(line, place)));
+      const free = open ?? (label.style.includes("small") ? null : clear[0]);
       const inView = point.every((value, k) => value > -20 && value < room[k] + 20);
       const place = free ?? (label.style === "tick" || isFaint(at) ? null : places[0]);
       spans[at].style.opacity = place && inView ? 1 : 0;

@@ -66,20 +66,19 @@ export class Stage {
 
   look(camera) {
     cancelAnimationFrame(this.#flight);
-    const zoomed = camera.zoom !== this.camera?.zoom;
     this.camera = camera;
     this.#surfaces[3]?.look(camera);
-    if (zoomed && this.picture) this.show(this.picture);
-    else this.drawOverlay();
+    if (this.picture) this.show(this.picture);
   }
 
   flyTo(camera) {
+    cancelAnimationFrame(this.#flight);
     if (!this.isDeep || matchMedia("(prefers-reduced-motion: reduce)").matches) {
       return this.look(camera);
     }
     const [from, start] = [{ ...this.camera }, performance.now()];
     from.yaw += 360 * Math.round((camera.yaw - from.yaw) / 360);
-    if (Object.keys(camera).every((key) => camera[key] === from[key])) return this.look(camera);
+    if (Object.keys(camera).every((key) => camera[key] === from[key])) return;
     const step = () => {
       const done = Math.min((performance.now() - start) / FLIGHT_MS, 1);
       const eased = done * done * (3 - 2 * done);

@@ -41,13 +41,15 @@ def correlation_map(report: Report, palette: Palette) -> Figure:
     heat = {
         "type": "heatmap",
         "z": correlations[np.ix_(shown, shown)].round(4).tolist(),
-        "customdata": [[[row, column] for column in names] for row in names],
         "text": [[f"{row} and {column}" for column in labels] for row in labels],
         "hovertemplate": "%{text}: %{z}<extra></extra>",
         "texttemplate": "%{z:.2f}" if len(shown) <= 8 else "",
         "colorscale": [[0, palette["residual"]], [0.5, palette["page"]], [1, palette["fit"]]],
         "colorbar": {"thickness": 8, "outlinewidth": 0, "tickvals": [-1, 0, 1]},
-        **{"zmin": -1, "zmax": 1, "xgap": 1, "ygap": 1},
+        "zmin": -1,
+        "zmax": 1,
+        "xgap": 1,
+        "ygap": 1,
     }
     small = {"tickfont": {"size": 12 if len(shown) < 14 else 10}}
     return figure(
@@ -55,6 +57,7 @@ def correlation_map(report: Report, palette: Palette) -> Figure:
         [heat],
         xaxis=named_axis(palette, labels, tickangle=-55, **small),
         yaxis=named_axis(palette, labels, autorange="reversed", **small),
+        meta={"terms": names},
     )
 
 
@@ -105,7 +108,11 @@ def variance_proportions(report: Report, palette: Palette) -> Figure:
         "hovertemplate": "%{y}: %{z:.0%} of its variance<extra></extra>",
         "texttemplate": "%{z:.2f}" if len(shown) <= 12 else "",
         "colorscale": [[0, palette["page"]], [1, palette["residual"]]],
-        **{"zmin": 0, "zmax": 1, "xgap": 1, "ygap": 1, "showscale": False},
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 1,
+        "ygap": 1,
+        "showscale": False,
     }
     labels = [as_text(report.plan.names[term], 16) for term in shown]
     size = {"size": 12 if len(shown) < 14 else 10}

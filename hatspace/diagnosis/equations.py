@@ -31,7 +31,7 @@ def linear_sum(parts: Iterable[tuple[float, str]], digits: int) -> str:
 def solved_for(
     lead: int, weights: Array, names: Sequence[str], intercept: int | None, digits: int
 ) -> str:
-    others = [term for term in np.flatnonzero(weights) if term != lead]
+    others = [term for term in np.flatnonzero(weights).tolist() if term != lead]
     others.sort(key=lambda term: (term == intercept, weights[term] / weights[lead] > 0))
     parts = ((-weights[t] / weights[lead], "" if t == intercept else names[t]) for t in others)
     return f"{names[lead]} {'=' if digits == EXACT_DIGITS else '≈'} {linear_sum(parts, digits)}"
@@ -50,7 +50,7 @@ def natural_lead(weights: Array, intercept: int | None) -> int:
 
 def exact_equation(weights: Array, names: Sequence[str], intercept: int | None) -> str:
     lead = natural_lead(weights, intercept)
-    terms = [term for term in np.flatnonzero(weights) if term != intercept]
+    terms = [term for term in np.flatnonzero(weights).tolist() if term != intercept]
     if len(terms) > 1 and intercept is not None and (weights[terms] / weights[lead] > 0).all():
         left = linear_sum(((weights[t] / weights[lead], names[t]) for t in terms), EXACT_DIGITS)
         total = [(-weights[intercept] / weights[lead], "")] if weights[intercept] else []

@@ -39,7 +39,7 @@ _EXPLANATIONS: dict[Kind, str] = {
     "duplicate": "They hold the same values, so any split of their joint effect fits alike.",
     "dummy trap": "A full set of dummies adds up to the intercept. Drop one as the base level.",
     "exact": "This holds in every row, so these coefficients can trade off without limit.",
-    "wide": "So few rows can be fitted perfectly in many ways. Add rows, drop columns or use ridge.",
+    "wide": "So few rows fit perfectly in many ways. Add rows, drop columns or use ridge.",
 }
 
 

@@ -154,8 +154,8 @@ def _notes(table: Table, plan: Plan, problem: Problem, by_default: bool) -> list
     if left_out := table.rows - problem.design.samples:
         gaps = (f"{name!r} ({table.columns[name].missing:,})" for name in sorted(plan.gaps))
         notes.append(
-            f"Left out {counted(left_out, 'incomplete row')} of {table.rows:,}{_first_gaps(table, plan)}. "
-            f"Values are missing in {listed(gaps)}."
+            f"Left out {counted(left_out, 'incomplete row')} of {table.rows:,}"
+            f"{_first_gaps(table, plan)}. Values are missing in {listed(gaps)}."
         )
     for name, profile in table.columns.items():
         if name in plan.features and len(profile.levels) < len(profile.spellings):

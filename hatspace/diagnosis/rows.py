@@ -14,7 +14,7 @@ from hatspace.models.terms import encode
 from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 from hatspace.wording import number
-from solvers.arrays import Array, Mask
+from solvers.arrays import Array, Indices, Mask
 
 _ROWS_SHOWN = 4
 """By leverage, and as many again by Cook's distance."""
@@ -91,7 +91,7 @@ def _blocks(batch: Batch, plan: Plan) -> Iterator[tuple[Batch, Array]]:
         yield block, encode(block, plan.terms)
 
 
-def _largest(leverage: Array, distance: Array) -> Array:
+def _largest(leverage: Array, distance: Array) -> Indices:
     count = min(_ROWS_SHOWN, len(leverage))
     tops = [np.argpartition(-values, count - 1)[:count] for values in (leverage, distance) if count]
     return np.unique(np.array(tops, dtype=np.intp))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from hatspace.errors import InputError
-from hatspace.scenes.actions import ACTIONS, apply
+from hatspace.scenes.actions import ACTIONS, Action, apply
 from hatspace.scenes.examples import example_scene
 from hatspace.scenes.scene import LessonPlace, Scene
 from hatspace.scenes.study import Study
@@ -102,4 +102,4 @@ def replayed(study: Study, actions: Actions) -> Scene:
     return study.scene
 
 
-ALL_ACTIONS = (*ACTIONS, go_to_step, advance)
+ALL_ACTIONS: tuple[Action, ...] = (*ACTIONS, go_to_step, advance)

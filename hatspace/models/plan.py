@@ -168,17 +168,17 @@ def _name_key(name: str) -> str:
 
 
 def _check_column(name: str, profile: Profile, degree: int) -> None:
+    size = max(profile.high, -profile.low)
     if not profile.present:
         raise InputError(f"Column {name!r} is empty.")
     if profile.is_text:
         if profile.too_many_levels:
             raise InputError(f"Column {name!r} has more than {limits.LEVELS} levels, the limit.")
-    elif size := max(profile.high, -profile.low):
-        if abs(math.log(size)) * degree > math.log(limits.LARGEST_NUMBER):
-            raise InputError(
-                f"Column {name!r} or its powers lie beyond 1e±100, which is too far to square. "
-                "Change its unit."
-            )
+    elif abs(math.log(size or 1)) * degree > math.log(limits.LARGEST_NUMBER):
+        raise InputError(
+            f"Column {name!r} or its powers lie beyond 1e±100, which is too far to square. "
+            "Change its unit."
+        )
 
 
 def _complete_profiles(table: Table, gaps: frozenset[str], factors: list[str]) -> Profiles:

@@ -11,6 +11,7 @@ from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 from hatspace.wording import listed
 from solvers import Design
+from solvers.arrays import Array
 from solvers.choice import MODEST_ENTRIES
 
 
@@ -21,7 +22,7 @@ def build_problem(plan: Plan, rows: list[Batch], summary: Summary | None = None)
         rounding_errors(batch, plan.terms, part) for batch, part in zip(rows, working, strict=True)
     ]
     y = [batch.numbers(plan.model.target) for batch in rows]
-    ones = [np.ones(len(batch)) for batch in rows]
+    ones: list[Array] = [np.ones(len(batch)) for batch in rows]
     samples = sum(map(len, rows))
     if summary is not None:
         columns = summary.columns((*plan.terms, plan.target, INTERCEPT))

@@ -54,7 +54,7 @@ def encode(batch: Batch, terms: Sequence[Term]) -> Array:
             values = batch.numbers(term.column)
             np.subtract(values, term.lead, out=column)
             if term.power > 1:
-                column *= ((values - term.centre) / term.scale) ** (term.power - 1)
+                column[:] *= ((values - term.centre) / term.scale) ** (term.power - 1)
     return matrix
 
 

@@ -51,10 +51,31 @@ def _growth(m: int, n: int, condition: float) -> Listing:
     costs = [
         ("Cholesky, inverse", "mn²", m * n * n, "n²", square, "X is tall and well conditioned"),
         ("QR", "2mn²", 2 * m * n * n, "mn", copy, "columns are close, or P itself matters"),
-        ("SVD, ridge, components", "6mn²", 6 * m * n * n, "mn", copy, "the rank is in doubt, or m < n"),
-        ("Gradient descent", "mnκ²", m * n * condition**2, "n", decimal(8 * n), "κ is small, n huge"),
-        ("Recursive", "4n² a row", 4 * m * n * n, "n²", square, "rows keep arriving, or the truth drifts"),
-    ]  # fmt: skip
+        (
+            "SVD, ridge, components",
+            "6mn²",
+            6 * m * n * n,
+            "mn",
+            copy,
+            "the rank is in doubt, or m < n",
+        ),
+        (
+            "Gradient descent",
+            "mnκ²",
+            m * n * condition**2,
+            "n",
+            decimal(8 * n),
+            "κ is small, n huge",
+        ),
+        (
+            "Recursive",
+            "4n² a row",
+            4 * m * n * n,
+            "n²",
+            square,
+            "rows keep arriving, or the truth drifts",
+        ),
+    ]
     return Listing(
         "How time and memory grow",
         ["method", "work", "operations", "extra memory", "here", "suits when"],

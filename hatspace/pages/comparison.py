@@ -90,7 +90,8 @@ def _on_prediction(before: float, after: float) -> str:
         return "There are too few rows to hold any out."
     if abs(after - before) <= _NO_CHANGE * before or not before:
         return "Predictions are as good as before."
-    return f"Errors on held-out rows {'rise' if after > before else 'fall'} by {abs(after / before - 1):.1%}."
+    way = "rise" if after > before else "fall"
+    return f"Errors on held-out rows {way} by {abs(after / before - 1):.1%}."
 
 
 def _listing(studies: tuple[Study, Study], estimates: list[Estimates]) -> Listing:

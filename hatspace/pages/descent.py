@@ -19,6 +19,9 @@ from hatspace.scenes.scene import Camera, Method
 from hatspace.scenes.study import Study
 from hatspace.wording import number
 
+_RING_SIZES = (0.1, 0.25, 0.45, 0.7, 1.0, 1.35, 1.75)
+"""As multiples of the contour through the start."""
+
 
 class DescentSettings(BaseModel):
     rate: Annotated[float, Field(gt=0, le=10)] = 0.6
@@ -48,7 +51,7 @@ def descent_section(study: Study, palette: Palette, chosen: dict[str, Any]) -> O
         "trail": listed_points(placement.tip(walk.fitted)),
         "y": placement.point(placement.y).tolist(),
         "texts": [
-            f"Step {step}: the loss is {number(least + miss, 6)}, and the least is {number(least, 6)}."
+            f"Step {step}: the loss is {number(least + miss, 6)}. The least is {number(least, 6)}."
             for step, miss in enumerate(misses.tolist())
         ],
         "paths": {"contours-graph": contours["data"][-1], "loss-graph": curve["data"][-1]},
@@ -75,13 +78,8 @@ def _contours(
     start = float(walk.curvatures @ (walk.best @ walk.directions) ** 2)
     start = max(start, 1e-3 * reach**2 * walk.curvatures.max()) or 1.0
     rings = [
-        line(
-            *walk.contour(start * share**2, 30 * reach).T,
-            palette["fit-ruling"],
-            1,
-            hoverinfo="skip",
-        )
-        for share in (0.1, 0.25, 0.45, 0.7, 1.0, 1.35, 1.75)
+        line(ring[:, 0], ring[:, 1], palette["fit-ruling"], 1, hoverinfo="skip")
+        for ring in (walk.contour(start * size**2, 30 * reach) for size in _RING_SIZES)
     ]
     jump = line([0, walk.best[0]], [0, walk.best[1]], palette["fit"], 1.5, "dash", hoverinfo="skip")
     jump |= {"mode": "lines+markers", "marker": {"size": [0, 11]}}
@@ -96,8 +94,11 @@ def _contours(
         )
         for name, at in zip(names, (0.7 * walk.best).tolist(), strict=True)
     )
-    label = note(*walk.best, "normal equation", palette["fit"], xanchor="center", yshift=-18)
-    traces = [*rings, jump, _walked(*np.clip(walk.path, -50 * reach, 50 * reach).T, palette)]
+    label = note(
+        walk.best[0], walk.best[1], "normal equation", palette["fit"], xanchor="center", yshift=-18
+    )
+    path = np.clip(walk.path, -50 * reach, 50 * reach)
+    traces = [*rings, jump, _walked(path[:, 0], path[:, 1], palette)]
     return figure(palette, traces, xaxis=x, yaxis=y | {"scaleanchor": "x"}, annotations=[label])
 
 

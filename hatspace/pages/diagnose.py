@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Input, html
+from dash import Input, State, html
 from dash.development.base_component import Component
 from markupsafe import escape
 
@@ -31,7 +31,11 @@ def register(page: DashPage) -> Component:
     page.section(report_section, "findings", (*graphs,))
     page.section(remedy_section, "comparison", ("path-graph", "path-error-graph", "path-box"))
     page.section(rows_section, "rows")
-    page.app.clientside_callback(in_browser("showPair"), Input("correlations-graph", "clickData"))
+    page.app.clientside_callback(
+        in_browser("showPair"),
+        Input("correlations-graph", "clickData"),
+        State("correlations-graph", "figure"),
+    )
     page.app.clientside_callback(
         in_browser("choosePenalty"), Input("path-error-graph", "clickData")
     )

@@ -77,7 +77,8 @@ def stream_section(_: Study, palette: Palette, chosen: dict[str, Any]) -> Output
     return {
         "stream-note": escape(
             f"Simulated. The fit remembers {memory} samples, and misses the true slope by "
-            f"{misses[0]}, against {misses[1]} without forgetting. Too short a memory follows the noise."
+            f"{misses[0]}, against {misses[1]} without forgetting. "
+            "Too short a memory follows the noise."
         ),
         "stream-graph": figure(palette, traces, xaxis=x, yaxis=y, meta=meta, **_LEGEND),
     }

@@ -68,7 +68,7 @@ def race(study: Study) -> tuple[list[dict[str, Any]], str]:
 
     rows = []
     for name, title in TITLES.items():
-        row = {"name": name, "title": title, "digits": None, "time": "—"}
+        row: dict[str, Any] = {"name": name, "title": title, "digits": None, "time": "—"}
         try:
             fit, seconds = _timed(problem, name, options.get(name, {}))
         except FitError as error:
@@ -103,7 +103,7 @@ def _variances(X: Fractions, centre: bool) -> Fractions:
 def _timed(problem: Problem, name: str, options: dict[str, Any]) -> tuple[Fit, float]:
     """The best of a few runs, each from a design that has factored nothing yet."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 0.02:
+    while len(times) < 2 or sum(times) < 0.002:
         design, start = replace(problem.design), time.perf_counter()
         fit = METHODS[name](design, problem.y, **options)
         times.append(time.perf_counter() - start)

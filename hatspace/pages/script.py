@@ -89,7 +89,7 @@ def _code(term: Term) -> str:
 def _series(study: Study, batch: Batch, name: str) -> pl.Series:
     column = batch.columns[name]
     if not study.table.columns[name].is_text:
-        return pl.Series(name, column)
+        return pl.Series(name, batch.numbers(name))
     if not isinstance(column, Labels):
         return pl.Series(name, [], pl.String)
     levels = {

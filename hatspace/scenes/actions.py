@@ -70,4 +70,4 @@ def apply(study: Study, action: Mapping[str, Any], known: tuple[Action, ...] = A
 
 @cache
 def _checked(function: Action) -> Action:
-    return validate_call(function, config=ConfigDict(arbitrary_types_allowed=True))
+    return validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)

@@ -200,6 +200,6 @@ def _caption(view: DataView) -> str:
     if view.is_partial:
         held = counted(int(view.held.sum()) - study.problem.has_intercept, "other term")
         caption = f"Partial residuals: each point is a sample, with {held} held at the mean."
-    if (drawn := len(study.samples)) < study.problem.design.samples:
-        caption += f" {drawn} evenly spaced rows are drawn; all {study.problem.design.samples:,} are fitted."
+    if (drawn := len(study.samples)) < (samples := study.problem.design.samples):
+        caption += f" {drawn} evenly spaced rows are drawn; all {samples:,} are fitted."
     return caption

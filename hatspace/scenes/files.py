@@ -34,7 +34,7 @@ def save_scene(scene: Scene, store: Store, file: IO[bytes]) -> None:
     }
 
     def as_numbers(batch: Batch) -> Array:
-        columns = [batch.rows]
+        columns: list[Array] = [batch.rows.astype(np.float64)]
         for name in scene.data.columns:
             if isinstance(column := batch.columns[name], Labels):
                 places = {level_key(level): at for at, level in enumerate(levels[name])}

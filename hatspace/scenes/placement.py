@@ -9,7 +9,7 @@ from hatspace.scenes.scene import Camera
 from hatspace.scenes.study import Study
 from solvers.arrays import Array, column_lengths, nonzero
 
-_HALF_SCREEN = np.array([1.1, 0.9])
+_HALF_SCREEN = np.array([1.12, 0.93])
 _TRUE_LENGTHS = (0.22, 1.8)
 """Columns within these multiples of y's length are drawn to scale."""
 _ANCHOR_WEIGHTS = np.array([[1.0], [1.0], [1e-3]])
@@ -70,7 +70,8 @@ def place(study: Study) -> Placement:
     turned = np.array(tips) @ rotation
     # The sheet reaches a little in front of and behind everything that lies in it.
     edges = turned * [1, 1, 0] + 0.3 * reach * np.array([[[0, -1, 0]], [[0, 1, 0]]])
-    seen = np.vstack([turned, *edges]) @ _HOME.T
+    headroom = turned[1] + [0, 0, 0.16 * reach]
+    seen = np.vstack([turned, headroom, *edges]) @ _HOME.T
     low, high = seen.min(axis=0), seen.max(axis=0)
     unit = max(float(((high - low)[:2] / 2 / _HALF_SCREEN).max()), 0.4 * reach)
     return Placement(frame, y, rotation, unit, (low + high) / 2 @ _HOME / unit, stretch)
@@ -110,5 +111,5 @@ def _landmarks(frame: Frame, arrows: Array, y: Array) -> Array:
 def _overflow(tips: Array, centre: Array) -> float:
     """By how much the tips must be drawn in towards the origin to stay on the screen."""
     seen, middle = tips @ _HOME[:2].T, _HOME[:2] @ centre
-    room = np.maximum(1.12 * _HALF_SCREEN + np.sign(seen) * middle, 0.1)
+    room = np.maximum([1.15, 1.0] * _HALF_SCREEN + np.sign(seen) * middle, 0.1)
     return max(float((np.abs(seen) / room).max()), 1.0)

@@ -1,6 +1,7 @@
 """The picture in which each column is one arrow."""
 
 from collections.abc import Set
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     plane = frame.plane @ placement.rotation
     _draw_axes(picture, study, placement, hidden)
     if "plane" not in hidden:
-        _draw_span(picture, plane, origin, tips, closest)
+        _draw_span(picture, plane, origin, tips, [closest, placement.tip(study.fit.fitted)])
 
     name = "y" if not frame.held.size else "y⊥"
     picture.rod(origin, y, "y")
@@ -69,10 +70,8 @@ def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set
     origin, shown = -placement.centre, "axes" not in hidden
     if not placement.frame.axes_are_samples:
         names = ("across", "in depth", "up and down")
-        picture.axes = [
-            {"name": name, "along": axis}
-            for name, axis in zip(names, np.eye(3).tolist(), strict=True)
-        ]
+        for name, along in zip(names, np.eye(3), strict=True):
+            picture.axes.append({"name": name, "along": along.tolist()})
         return
     directions = placement.rotation[: len(study.samples)]
     ends = origin + _AXIS_LENGTH * directions
@@ -82,11 +81,12 @@ def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set
         name = f"sample {study.scene.data.rows[sample]}"
         picture.axes.append({"name": f"along {name}", "along": along.tolist()})
         corner = (fitted + along * study.fit.residual[at] / placement.unit).tolist()
-        picture.highlights[f"sample-{sample}"] = [
+        lights: list[dict[str, Any]] = [
             {"ends": [origin.tolist(), end.tolist()], "colour": "y"},
             {"ends": [fitted.tolist(), corner], "colour": "residual"},
             {"ends": [corner, y.tolist()], "colour": "residual", "guide": True},
-        ][: 1 if "fit" in hidden else 3]
+        ]
+        picture.highlights[f"sample-{sample}"] = lights[:1] if "fit" in hidden else lights
         lines += [origin, end]
         if shown:
             picture.label(name, end, origin, "muted", "axis")
@@ -94,9 +94,11 @@ def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set
         picture.stroke("axis", np.array(lines))
 
 
-def _draw_span(picture: Picture, plane: Array, origin: Array, tips: Array, closest: Array) -> None:
+def _draw_span(
+    picture: Picture, plane: Array, origin: Array, tips: Array, fits: list[Array]
+) -> None:
     if len(plane) == 2:
-        corners, lines = ruled_sheet(plane, origin, tips[:2], np.vstack([tips, closest, origin]))
+        corners, lines = ruled_sheet(plane, origin, tips[:2], np.vstack([tips, *fits, origin]))
         picture.sheet = listed_points(corners)
         picture.stroke("ruling", lines)
         front = corners[np.argmax(corners @ [0.6, -1.0, -1.0])]

@@ -21,7 +21,8 @@ def with_model(study: Study, **changes: Any) -> Scene:
     """Degrees and combined columns go when the feature that they belong to does."""
     model = replace(study.plan.model, **changes)
     features = model.features or ()
-    needed, combined = set(features), []
+    needed = set(features)
+    combined: list[tuple[str, tuple[str, ...]]] = []
     for name, members in reversed(model.combined):
         if name in needed:
             needed.update(members)

@@ -72,7 +72,7 @@ class Study:
     @cached_property
     def problem(self) -> Problem:
         plan, rest = self.plan, self.sources.rest
-        summary = rest and summarise(rest, plan_terms(plan), plan.gaps, widen=True)[0]
+        summary = summarise(rest, plan_terms(plan), plan.gaps, widen=True)[0] if rest else None
         return build_problem(plan, [self.drawn_rows], summary)
 
     @property

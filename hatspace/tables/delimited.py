@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 import chardet
 import numpy as np
@@ -56,7 +56,7 @@ class _Source:
         size = _FIRST_CHUNK
         while chunk := _read_chunk(self._file, size):
             size = _CHUNK
-            progress.report("Reading", self._file.buffer.tell() / self._size)
+            progress.report("Reading", cast(IO[bytes], self._file.buffer).tell() / self._size)
             grid = self._regular_grid(chunk, header, max(width[0][0], header.width), cleaner)
             yield grid or self._grid(self.parse(chunk), header)
 

@@ -70,7 +70,7 @@ def frame_columns(data: Any) -> tuple[list[str], list[pl.Series | Array]]:
         raise InputError("More than one column of the frame has the same name.") from error
     except TypeError as error:
         raise InputError(
-            f"A {type(data).__name__} is not a table. Pass a path, a dict of arrays or a data frame."
+            f"A {type(data).__name__} is no table. Pass a path, a dict of arrays or a data frame."
         ) from error
     return list(map(str, frame.columns)), [_series(series) for series in frame.iter_columns()]
 

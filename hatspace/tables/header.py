@@ -91,8 +91,8 @@ def name_columns(given: dict[int, str], options: ReadOptions) -> Header:
         raise AmbiguousError(cause, "repeats", choices)
     header = Header({}, 0)
     taken = set(tidy.values())
-    for at, name in tidy.items():
-        reason = None
+    for at in tidy:
+        name, reason = tidy[at], None
         if _INDEX_NAME.fullmatch(name):
             reason = "it is an unnamed index" if name or not header.names else "it has no name"
             name = name or distinct(f"column_{at + 1}", taken)

@@ -21,6 +21,10 @@ from hatspace.web.server import create_server, tidy_prefix
 
 USUAL_PORT = 8050
 _DOCUMENTATION_ADDRESS = ("192.0.2.1", 9)
+_FRAME = (
+    '<iframe src="{}" title="Hatspace" allow="fullscreen" style="width:100%;height:760px;border:0">'
+    "</iframe>"
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ def launch(
     if "ipykernel" in sys.modules and not block:
         from IPython.display import display
 
-        frame = f'<iframe src="{escape(app.url)}" title="Hatspace" allow="fullscreen" style="width:100%;height:760px;border:0"></iframe>'
+        frame = _FRAME.format(escape(app.url))
         display({"text/html": frame, "text/plain": app.url}, raw=True)
         return app
     print(f"Hatspace is at {app.url}", flush=True)

@@ -27,12 +27,12 @@ Plain = Annotated[dict[str, Any], Body()]
 
 def write_report(study: Study, file: IO[bytes]) -> None:
     comparison = compare(diagnosed(study))
-    remedies = comparison and macros("diagnose").comparison(comparison)
+    remedies = macros("diagnose").comparison(comparison) if comparison else None
     report = make_report(study.table, study.scene.model).with_rows()
     file.write(standalone_page(report, remedies).encode())
 
 
-_WRITERS: dict[str, Callable[[Study, IO[bytes]], None]] = {
+WRITERS: dict[str, Callable[[Study, IO[bytes]], None]] = {
     "scene": lambda study, file: save_scene(study.scene, study.store, file),
     "report": write_report,
     "script": lambda study, file: write_script(diagnosed(study), file),
@@ -76,7 +76,7 @@ def api_routes(site: Site) -> APIRouter:
         kind: Literal["scene", "report", "script"], scene: Plain, tab: str = ""
     ) -> StreamingResponse:
         file = tempfile.TemporaryFile()  # noqa: SIM115
-        await on_scene(scene, tab, lambda study: _WRITERS[kind](study, file))
+        await on_scene(scene, tab, lambda study: WRITERS[kind](study, file))
         return StreamingResponse(_read_once(file), media_type="application/octet-stream")
 
     return router

@@ -92,7 +92,7 @@ def tidy_prefix(prefix: str) -> str:
 def _add_dash(server: FastAPI, site: Site, prefix: str) -> None:
     app = Dash(
         "hatspace",
-        server=server,
+        server=server,  # type: ignore[arg-type]
         url_base_pathname=prefix,
         assets_folder=str(ASSETS),
         include_assets_files=False,  # They are ES modules, which the shell loads itself.

@@ -32,6 +32,13 @@ def page(chromium, server):
 
 
 @pytest.fixture
+def fresh_page(server):
+    """After a pinch, chromedriver delivers no touch to the next page in the same tab."""
+    with start_chromium() as driver:
+        yield Page(driver, server.url)
+
+
+@pytest.fixture
 def downloads(chromium, tmp_path):
     folder = {"behavior": "allow", "downloadPath": str(tmp_path)}
     chromium.execute_cdp_cmd("Browser.setDownloadBehavior", folder)

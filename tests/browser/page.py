@@ -24,7 +24,7 @@ class Page:
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
 
-    def wait(self, condition, seconds=30):
+    def wait(self, condition, seconds=20):
         """For a function, or a JavaScript expression, to be true."""
         check = condition if callable(condition) else lambda: self.run(f"return {condition}")
         deadline = time.monotonic() + seconds
@@ -66,8 +66,8 @@ class Page:
         return self.settle()
 
     def centre(self, selector):
-        script = "const b = arguments[0].getBoundingClientRect(); return [b.x + b.width / 2, b.y + b.height / 2]"
-        return np.array(self.run(script, self.find(selector)))
+        box = self.run("return arguments[0].getBoundingClientRect()", self.find(selector))
+        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
     def handle(self, name):
         return self.centre(f'[data-handle="{name}"]')

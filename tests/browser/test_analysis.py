@@ -36,21 +36,25 @@ def test_from_an_upload_to_a_remedy_and_the_exports(page, table_file, downloads)
 
 def test_clicks_on_the_map_and_on_the_ridge_curve(page):
     page.open().act(type="open_example", value="near-collinear").press("Diagnose").press("Ridge")
-    dot = page.find("#path-error-graph .point:nth-of-type(15)")
-    page.run("arguments[0].scrollIntoView({block: 'center'})", dot)
-    click(page, page.centre("#path-error-graph .point:nth-of-type(15)"))
+    click(page, "#path-error-graph .point:nth-of-type(15)")
     page.wait(lambda: page.scene["method"]["penalty"])
-    page.run("arguments[0].scrollIntoView({block: 'center'})", page.find("#correlations-graph .hm"))
-    click(page, page.centre("#correlations-graph .nsewdrag") + np.array([25, -25]))
+    page.says("#comparison", "λ = 1.1")
+    click(page, "#correlations-graph .nsewdrag", [25, -25])
     page.wait("document.body.dataset.page === 'explore'")
     assert sorted(page.settle().scene["view"]["pair"]) == ["left foot", "right foot"]
 
 
-def click(page, point):
-    page.hover(point)
-    page.find(".hoverlayer .hovertext")
-    page.mouse("mousePressed", point)
-    page.mouse("mouseReleased", point)
+def click(page, selector, offset=(0, 0)):
+    """Plotly takes a click only on what it shows as hovered."""
+
+    def hovered():
+        page.run("arguments[0].scrollIntoView({block: 'center'})", page.find(selector))
+        page.hover(page.centre(selector) + np.array(offset))
+        return page.text(f"{selector.split()[0]} .hovertext")
+
+    page.wait(hovered)
+    for kind in ("mousePressed", "mouseReleased"):
+        page.mouse(kind, page.centre(selector) + np.array(offset))
 
 
 def test_an_ambiguous_file_asks_and_a_bad_one_keeps_the_data(page, tmp_path):
@@ -96,9 +100,11 @@ def test_the_solvers_page(dash_page):
 
 
 def test_a_hundred_moves_between_pages_lose_nothing_and_call_no_other_host(page):
-    count = """window.contexts = new Set(); const made = HTMLCanvasElement.prototype.getContext;
+    count = """window.contexts = new Set();
+        const made = HTMLCanvasElement.prototype.getContext;
         HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-            if (kind.includes('webgl')) contexts.add(this); return made.call(this, kind, ...rest) }"""
+            if (kind.includes('webgl')) contexts.add(this);
+            return made.call(this, kind, ...rest) }"""
     page.open().act(type="open_example", value="two-features").drag("y", [20, 20])
     scene, place = page.scene, page.handle("y")
     page.run(count)

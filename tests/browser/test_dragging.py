@@ -16,7 +16,7 @@ def assert_agrees(page):
     columns = dict(scene["data"]["columns"])
     y = np.array(columns.pop(scene["model"]["target"]))
     X = np.column_stack([np.ones(len(y))] * scene["model"]["intercept"] + list(columns.values()))
-    X /= np.linalg.norm(X, axis=0)
+    X = X / np.linalg.norm(X, axis=0)
     assert page.rss == pytest.approx(np.sum((y - X @ np.linalg.lstsq(X, y, rcond=1e-12)[0]) ** 2))
     assert all(map(page.holds, ("idempotent", "symmetric", "orthogonal")))
 
@@ -63,9 +63,8 @@ def test_plotly_draws_under_the_handles_during_a_drag_and_after_an_orbit(page):
         start, before = page.handle(name), page.rss
         end = page.drag(name, [-30, -40], release=False)
         assert page.rss != before
-        page.run(
-            "document.querySelectorAll('.handles, .labels, .lights').forEach((e) => e.style.opacity = 0)"
-        )
+        for overlay in page.driver.find_elements("css selector", ".handles, .labels, .lights"):
+            page.run("arguments[0].style.opacity = 0", overlay)
         page.wait(lambda end=end: darkest_near(page, end) < 110)
         assert darkest_near(page, start, 2) > 110 or name == "y"
         page.mouse("mouseReleased", end)
@@ -82,9 +81,8 @@ def test_a_fast_drag_draws_throughout_and_ends_at_the_pointer(page):
 
 def test_the_picture_at_rest_is_sharp_on_a_dense_screen(page):
     page.resize(1366, 768, density=3).open().drag("y", [10, 10])
-    page.wait(
-        "(({width, clientWidth}) => width / clientWidth > 2.99)(document.querySelector('#space-stage canvas'))"
-    )
+    canvas = page.find("#space-stage canvas")
+    page.wait(lambda: canvas.get_property("width") / canvas.rect["width"] > 2.99)
 
 
 def test_keys_move_a_handle_and_a_lock_keeps_it_on_one_axis(page):
@@ -154,14 +152,15 @@ def test_looking_along_the_residual_puts_y_over_py(page):
     page.open().drag("column-1", [0, -60])
     page.press("Along e")
     gap = """return ((stage) => {
-        const [a, b] = stage.picture.rods.find((rod) => rod.style === 'bar').ends.map((end) => stage.surface.toScreen(end));
+        const [a, b] = stage.picture.rods.find((rod) => rod.style === 'bar')
+            .ends.map((end) => stage.surface.toScreen(end));
         return Math.hypot(a[0] - b[0], a[1] - b[1]) })(hatspace.stages.space)"""
     page.wait(lambda: page.run(gap) < 0.5)
 
 
 @pytest.mark.parametrize("size", [(390, 844), (820, 1180)])
-def test_touch_drags_orbits_and_pinches(page, size):
-    page.resize(*size, density=2, touch=True).open()
+def test_touch_drags_orbits_and_pinches(fresh_page, size):
+    page = fresh_page.resize(*size, density=2, touch=True).open()
     assert page.run("return document.documentElement.scrollWidth") == size[0]
     for name in ("y", "sample-1"):
         start = page.handle(name)

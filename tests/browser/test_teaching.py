@@ -99,9 +99,8 @@ def test_reduced_motion_moves_the_camera_at_once(page):
         page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
 
     prefer("reduce")
-    page.open().run(
-        "document.addEventListener('drawn', () => window.pitch = hatspace.stages.space.camera.pitch)"
-    )
+    note = "window.pitch = hatspace.stages.space.camera.pitch"
+    page.open().run(f"document.addEventListener('drawn', () => {note})")
     assert page.press("Along e").run("return pitch") == 90
     prefer("")
 
@@ -119,10 +118,8 @@ def test_no_serious_axe_finding(page, theme):
         ] == []
 
     page.open().run((files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8"))
-    page.run(
-        "document.documentElement.dataset.theme = arguments[0]; document.dispatchEvent(new Event('restyle'))",
-        theme,
-    )
+    if page.find("html").get_attribute("data-theme") != theme:
+        page.press("Light or dark").run("localStorage.clear()")
     page.press("Guess").choose("Method", "ridge")
     audit()
     for dialog in ("Data:", "Share", "Working"):

@@ -47,11 +47,19 @@ def test_each_kind_is_named_in_the_users_units():
     north = np.arange(80) % 2
     report = diagnose(
         {
-            **{"parts": parts, "labour": labour, "invoice": (parts + labour).round(2)},
-            **{"celsius": celsius, "kelvin": (celsius + 273.15).round(2)},
-            **{"m2": metres, "ft2": (metres * 10.7639).round()},
-            **{"one": copy, "two": copy, "flat": np.full(80, 7), "nil": np.zeros(80)},
-            **{"north": north, "south": 1 - north},
+            "parts": parts,
+            "labour": labour,
+            "invoice": (parts + labour).round(2),
+            "celsius": celsius,
+            "kelvin": (celsius + 273.15).round(2),
+            "m2": metres,
+            "ft2": (metres * 10.7639).round(),
+            "one": copy,
+            "two": copy,
+            "flat": np.full(80, 7),
+            "nil": np.zeros(80),
+            "north": north,
+            "south": 1 - north,
         }
     )
     assert {finding.equation: finding.kind for finding in report.findings if finding.exact} == {
@@ -125,7 +133,8 @@ def test_names_stay_text_in_the_terminal_and_in_html():
 
 def test_diagnosing_does_not_load_dash(tmp_path):
     (tmp_path / "t.csv").write_text("x,y\n1,2\n2,1\n3,5\n")
-    code = "import sys, hatspace; hatspace.diagnose(sys.argv[1], 'y').to_html(); print('dash' in sys.modules)"
+    code = "import sys, hatspace; hatspace.diagnose(sys.argv[1], 'y').to_html()"
+    code += "; print('dash' in sys.modules)"
     assert (
         subprocess.check_output([sys.executable, "-c", code, tmp_path / "t.csv"], text=True)
         == "False\n"

@@ -118,9 +118,8 @@ def wide(path):
 
 def bomb(path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
-            for _ in range(520):
-                sheet.write(b" " * 2**20)
+        for number in range(520):
+            archive.writestr(f"xl/worksheets/sheet{number}.xml", b" " * 2**20)
 
 
 def far_cell(path):

@@ -138,7 +138,7 @@ def test_in_a_real_jupyter_kernel():
     from jupyter_client.manager import run_kernel
 
     shown = []
-    code = f"import hatspace\napp = hatspace.explore({TABLE}, target='y')\nhatspace.diagnose({TABLE}, 'y')"
+    code = f"import hatspace as h\napp = h.explore({TABLE}, target='y')\nh.diagnose({TABLE}, 'y')"
     with run_kernel() as kernel:
         kernel.execute_interactive(
             code, timeout=60, output_hook=lambda out: shown.append(out["content"].get("data"))

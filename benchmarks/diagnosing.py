@@ -1,0 +1,85 @@
+"""hatspace.diagnose and the Diagnose page's work, against statsmodels."""
+
+import io
+from functools import partial
+
+import pandas as pd
+import statsmodels.api as sm
+from statsmodels.stats.outliers_influence import variance_inflation_factor
+
+import hatspace
+from benchmarks.timing import race, report, seconds, simulated_table
+from hatspace.models.model import Model
+from hatspace.pages.diagnose import remedy_section, report_section
+from hatspace.pages.explore import render
+from hatspace.pages.race import race_section
+from hatspace.palette import LIGHT
+from hatspace.scenes.actions import apply
+from hatspace.scenes.store import Store
+from hatspace.scenes.study import Study
+from hatspace.scenes.tables import scene_of
+from hatspace.tables.reader import read_table
+from hatspace.web.routes import WRITERS
+
+
+def peer_fit(frame):
+    return sm.OLS(frame["y"], sm.add_constant(frame.drop(columns="y"))).fit()
+
+
+def peer_diagnosis(frame):
+    X = peer_fit(frame).model.exog
+    return [variance_inflation_factor(X, column) for column in range(1, X.shape[1])]
+
+
+def whole_report(rows, columns, target):
+    frame = pd.DataFrame(simulated_table(rows, columns))
+    times = race({"ours": lambda: hatspace.diagnose(frame, "y"), "fit": lambda: peer_fit(frame)}, 7)
+    label = f"`diagnose`, {rows:,} × {columns}"
+    report(label, times["ours"], seconds(lambda: peer_diagnosis(frame)), "fit and VIFs", target)
+    report(label, times["ours"], times["fit"], "fit alone", 1 if rows >= 10**6 else None)
+
+
+def on_the_page(rows, columns):
+    """Server time for each step, against the first fit and against one refit in statsmodels."""
+    data, store, opened = simulated_table(rows, columns), Store(), []
+
+    def first_fit():
+        study = Study(scene_of("table", read_table(data), Model("y"), store, pinned=True), store)
+        render(study)
+        opened.append(study)
+
+    def after(**action):
+        return opened[0].of(apply(opened[0], action))
+
+    def change_features():
+        render(study := after(type="set_feature", column="x3", value=False))
+        report_section(study, LIGHT)
+
+    first = race({"first": first_fit}, 3)["first"]
+    changes = {
+        "Change features": change_features,
+        "Change the pair": lambda: render(after(type="set_pair", terms=["x4", "x5"])),
+    }
+    for label, taken in race(changes).items():
+        report(f"{label}, {rows:,} × {columns}", taken, first, "first fit", 10)
+
+    refit = seconds(partial(peer_fit, pd.DataFrame(data)))
+    remedies = {
+        "First remedy (drop), with its pass for the folds": {"type": "drop", "column": "x0"},
+        "Combine": {"type": "combine", "columns": ["x0", "x1"]},
+        "Standardise": {"type": "rescale", "value": "standardise"},
+        "Ridge and its λ path": {"type": "use_ridge"},
+        "Principal components": {"type": "use_components"},
+    }
+    for label, action in remedies.items():
+        report(label, seconds(partial(remedy_section, after(**action), LIGHT)), refit, "one refit")
+    for kind, write in WRITERS.items():
+        report(f"Save {kind}", seconds(partial(write, opened[0], io.BytesIO())), refit, "one refit")
+    report("The solver race", seconds(partial(race_section, opened[0], LIGHT)), refit, "one refit")
+
+
+if __name__ == "__main__":
+    whole_report(200, 6, None)
+    whole_report(50_000, 20, 30)
+    whole_report(1_000_000, 20, 50)
+    on_the_page(1_000_000, 20)

@@ -1,0 +1,103 @@
+"""Drags and start-up in headless Chromium, against the stock Dash baseline."""
+
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.command_line import write_table
+from benchmarks.timing import report
+from tests.browser.driver import served, start_chromium
+from tests.browser.page import Page
+
+HERE = Path(__file__).parent
+BASELINE = (sys.executable, HERE / "stock_dash.py")
+MOVES, WARM_UP = 60, 20
+DRAGS = {
+    "y, three samples": ("three-points", "y"),
+    "A sample, 2D": ("three-points", "sample-1"),
+    "A column": ("two-columns", "column-1"),
+    "The guess": ("three-points", "guess"),
+    "A sample, 3D": ("two-features", "sample-5"),
+}
+TWO_SCENES = "[...document.querySelectorAll('.js-plotly-plot .main-svg')].length >= 2 && document.querySelector('.gl-container canvas')"
+
+
+def timed_moves(page, start, each=None):
+    """Median seconds to updated and to painted, with one move at a time."""
+    page.run((HERE / "probe.js").read_text())
+    page.mouse("mousePressed", start)
+    for move in range(MOVES):
+        page.mouse("mouseMoved", start + np.array([-1.0, 0.6]) * (move + 1))
+        time.sleep(0.06)
+        page.wait(f"timings.length > {move}")
+        if each:
+            each()
+    times = np.median(page.run("return timings")[WARM_UP:], axis=0) / 1000
+    page.mouse("mouseReleased", start)
+    return times
+
+
+def against_the_baseline(page, folder, label, example, handle):
+    page.open().act(type="open_example", value=example).act(
+        type="set_guess", value=handle == "guess"
+    )
+    recording = {"scene": page.scene, "actions": [None], "figures": []}
+    figures = "return JSON.stringify(shownFigures())"
+
+    def record():
+        recording["actions"].append(page.run("return lastAction"))
+        recording["figures"].append(json.loads(page.run(figures)))
+
+    ours = timed_moves(page, page.handle(handle), record)
+    recording["figures"].insert(0, recording["figures"][0])
+    (folder / "moves.json").write_text(json.dumps(recording))
+    with served(folder / "moves.json", command=BASELINE) as baseline:
+        page.driver.get(baseline.url)
+        page.wait(TWO_SCENES)
+        time.sleep(1)
+        theirs = timed_moves(page, np.array([600, 700]))
+    report(f"{label}: updated", ours[0], theirs[0], target=5)
+    report(f"{label}: painted", ours[1], theirs[1], target=2)
+
+
+def among_many(page, folder):
+    times = []
+    for rows in (1_000, 100_000):
+        with served(write_table(folder / "many.csv", rows, 8), "--target", "y") as server:
+            times.append(timed_moves(page.open(url=server.url), page.handle("sample-9"))[0])
+            page.driver.get("about:blank")
+    report("A sample among 100,000: updated", times[1], times[0], "among 1,000", 0.5)
+
+
+def start_up(page, folder):
+    """From process start, with an empty browser cache."""
+    line = {"type": "scatter3d", "x": [0, 1], "y": [0, 1], "z": [0, 1]}
+    (folder / "bare.json").write_text(json.dumps({"figures": [[{"data": [line]}] * 2]}))
+
+    def until_drawn(*arguments, **options):
+        page.driver.get("about:blank")
+        page.driver.execute_cdp_cmd("Network.clearBrowserCache", {})
+        start = time.perf_counter()
+        with served(*arguments, **options) as server:
+            page.driver.get(server.url)
+            page.wait(TWO_SCENES)
+            page.driver.execute_async_script("requestAnimationFrame(arguments[0])")
+            taken = time.perf_counter() - start
+            page.driver.get("about:blank")
+        return taken
+
+    times = [(until_drawn(), until_drawn(folder / "bare.json", command=BASELINE)) for _ in range(5)]
+    report("Start to the first scene", *np.median(times, axis=0), "bare Dash", 0.8)
+
+
+if __name__ == "__main__":
+    with served() as server, start_chromium() as driver, tempfile.TemporaryDirectory() as name:
+        page = Page(driver, server.url).resize(1366, 768)
+        for label, (example, handle) in DRAGS.items():
+            against_the_baseline(page, Path(name), label, example, handle)
+        among_many(page, Path(name))
+        start_up(page, Path(name))

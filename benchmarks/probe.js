@@ -1,0 +1,37 @@
+// Times each pointer move until both scenes are updated, and until WebGL has finished painting.
+
+window.timings = [];
+let start = 0;
+addEventListener("pointermove", () => (start = performance.now()), { capture: true });
+
+window.scenesUpdated = () => {
+  const updated = performance.now() - start;
+  // Plotly draws in an animation frame that was booked before this one.
+  requestAnimationFrame(() => {
+    for (const canvas of document.querySelectorAll(".gl-container canvas")) {
+      const gl = canvas.getContext("webgl");
+      gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    }
+    setTimeout(() => window.timings.push([updated, performance.now() - start]));
+  });
+};
+
+window.shownFigures = () =>
+  Object.values(window.hatspace.stages).map(({ surface }) => ({
+    data: surface.graph.data,
+    layout: surface.layoutInFull(),
+  }));
+
+if (window.hatspace) {
+  document.addEventListener("drawn", ({ detail }) => {
+    window.lastAction = detail.action;
+    if (detail.live) window.scenesUpdated();
+  });
+} else {
+  let [move, drawn] = [0, 0];
+  addEventListener("pointermove", () => window.dash_clientside.set_props("move", { data: ++move }));
+  for (const graph of document.querySelectorAll(".js-plotly-plot")) {
+    graph.on("plotly_react", () => ++drawn % 2 || window.scenesUpdated());
+  }
+}
