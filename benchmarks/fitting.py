@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 import statsmodels.api as sm
 from sklearn.decomposition import PCA
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -25,12 +25,15 @@ def default(rows, columns, condition, target, rounds):
     }
     times = race(runners, rounds)
     ours, fastest = times.pop("ours"), min(times, key=times.get)
+    if rows < 10**5:
+        report(f"{rows:,} × {columns}", ours, times["scikit-learn"], "scikit-learn", target)
+        return report(f"{rows:,} × {columns}", ours, times[fastest], fastest)
     tracemalloc.start()
     hatspace.fit(X, y)
     extra = tracemalloc.get_traced_memory()[1] / X.nbytes
     tracemalloc.stop()
-    memory = f", extra memory {extra:.0%} of X" * (rows > 10**5)
-    report(
+    memory = f", extra memory {extra:.0%} of X"
+    return report(
         f"{rows:,} × {columns}, κ = {condition:g}{memory}", ours, times[fastest], fastest, target
     )
 
@@ -43,10 +46,13 @@ def each_method(rows, columns):
         "pcr": lambda: make_pipeline(StandardScaler(), PCA(columns - 2), LinearRegression()).fit(
             X[:, 1:], y
         ),
+        "sgd": lambda: SGDRegressor(fit_intercept=False).fit(X, y),
+        "rls": lambda: sm.RecursiveLS(y, X).fit(),
         "weighted": lambda: LinearRegression(fit_intercept=False).fit(X, y, weights),
     }
     for name in METHODS:
         options = {"weights": weights} if name == "weighted" else {}
+        peer = "statsmodels" if name == "rls" else "scikit-learn" if name in peers else "numpy"
         times = race(
             {
                 "ours": lambda name=name, options=options: hatspace.fit(X, y, name, **options),
@@ -57,7 +63,7 @@ def each_method(rows, columns):
         report(
             f"`{name}`, {rows:,} × {columns}",
             *times.values(),
-            "scikit-learn" if name in peers else "numpy",
+            peer,
         )
 
 
@@ -67,4 +73,4 @@ if __name__ == "__main__":
     for rows, columns, rounds in ((1_000_000, 20, 7), (800_000, 200, 1)):
         default(rows, columns, 1, 4, rounds)
         default(rows, columns, 1e5, 2, rounds)
-    each_method(200_000, 20)
+    each_method(100_000, 20)

@@ -17,11 +17,19 @@ window.scenesUpdated = () => {
   });
 };
 
+/** As stock plotly figures, in which the labels have to be annotations. */
 window.shownFigures = () =>
-  Object.values(window.hatspace.stages).map(({ surface }) => ({
-    data: surface.graph.data,
-    layout: surface.layoutInFull(),
-  }));
+  Object.values(window.hatspace.stages).map(({ surface, picture }) => {
+    const layout = surface.layoutInFull();
+    (layout.scene ?? layout).annotations = picture.labels.map(({ text, at: [x, y, z] }) => ({
+      text,
+      x,
+      y,
+      z,
+      showarrow: false,
+    }));
+    return { data: surface.graph.data, layout };
+  });
 
 if (window.hatspace) {
   document.addEventListener("drawn", ({ detail }) => {

@@ -36,8 +36,8 @@ class Descent:
 
 
 def descend(problem: Problem, pair: list[int], rate: float, standardise: bool) -> Descent:
-    design = problem.design
-    columns = design.working() @ (standardiser(design) if standardise else design.coding.to_working)
+    design, working = problem.design, problem.design.working()
+    columns = working @ (standardiser(design, working) if standardise else design.coding.to_working)
     plain = Design(columns, Coding.plain(design.count), design.samples)
     fit = gradient_descent.solve(
         plain, problem.y, rate=rate, steps=STEPS, tolerance=1e-6, standardise=False

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from geometry.problem import Problem
 from solvers.arrays import Array, Mask, column_lengths, upper_factor
@@ -25,6 +24,8 @@ class Estimates:
 
 def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) -> Estimates:
     """For any method that is linear in y. `spread` times its transpose is the unit covariance."""
+    from scipy.special import stdtrit  # Slow to import.
+
     lengths = np.where(known, column_lengths(spread.T), np.nan)
     errors = lengths * (np.nan if problem.noise is None else problem.noise)
     reach = stdtrit(max(problem.spare_rows, 1), (1 + CONFIDENCE) / 2)

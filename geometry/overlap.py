@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betainc
 
 from geometry.problem import Problem
 from solvers.arrays import Array, Indices, column_lengths, upper_factor
@@ -30,6 +29,8 @@ class Overlap:
 
 def find_overlaps(problem: Problem, families: Indices) -> list[Overlap]:
     """Worst first. Overlap within a family, such as a factor's levels, does not count."""
+    from scipy.special import betainc  # Slow to import.
+
     intercept = problem.design.coding.intercept
     active = problem.span.basis[problem.span.basis != intercept]
     if len(active) < 2 or problem.spare_rows < 1:

@@ -38,7 +38,7 @@ def penalty_grid(problem: Problem) -> Array:
 
 def tuned_penalty(problem: Problem) -> float:
     """The ridge penalty with the least generalized cross-validation score."""
-    standard = problem.varying_working @ standardiser(problem.design)
+    standard = problem.varying_working @ standardiser(problem.design, problem.design.working())
     u, values, _ = np.linalg.svd(standard, full_matrices=False)
     axes, grid = problem.span.rank - problem.has_intercept, penalty_grid(problem)
     kept = values[:axes] ** 2 / (values[:axes] ** 2 + grid[:, None])

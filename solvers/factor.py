@@ -9,6 +9,7 @@ from solvers.arrays import Array, column_lengths, nonzero, upper_factor
 GRAM_LIMIT = 1e6
 """Up to this condition number, XᵀX keeps enough digits to certify full rank and be refined."""
 _ONE_PASS_LIMIT = 30.0
+_ORTHONORMAL_AT_ONCE = 5.0
 _SMALL_ENTRIES = 20_000
 _LEAF_ROWS = 2048
 
@@ -46,6 +47,19 @@ def merge(factors: Iterable[Array]) -> Array:
         if len(pending) == 8:
             pending = [upper_factor(np.vstack(pending))]
     return pending[0] if len(pending) == 1 else upper_factor(np.vstack(pending))
+
+
+def orthonormal_factors(matrix: Array) -> tuple[Array, Array]:
+    """Q and R. On a tall matrix, Cholesky applied twice is as good as Householder, and faster."""
+    if matrix.size > _SMALL_ENTRIES:
+        first, condition = gram_factor(matrix.T @ matrix)
+        if condition <= GRAM_LIMIT:
+            q = matrix @ np.linalg.inv(first)
+            if condition <= _ORTHONORMAL_AT_ONCE:
+                return q, first
+            second = np.linalg.cholesky(q.T @ q).T
+            return q @ np.linalg.inv(second), second @ first
+    return np.linalg.qr(matrix)
 
 
 def triangular_factor(matrix: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from solvers.arrays import EPSILON, Array, FitError
 from solvers.design import Design
+from solvers.factor import orthonormal_factors
 from solvers.result import Fit, Status, make_fit
 from solvers.standardise import standardiser
 
@@ -17,9 +18,8 @@ _DIVERGED_GROWTH = 1e8
 
 @dataclass(frozen=True, eq=False)
 class Valley:
-    """The loss surface of some columns. R has the same surface, at a cost free of the rows."""
+    """The loss surface of the columns QR. R has the same one, at a cost free of the rows."""
 
-    columns: Array
     q: Array
     r: Array
     steepest: float
@@ -43,11 +43,11 @@ def iterate(
     if steps < 0 or not tolerance >= 0:
         raise FitError("steps or tolerance is negative. Pass values that are 0 or more.")
     rank = design.span.rank
-    change = standardiser(design) if standardise else design.coding.to_working
-    columns = design.working() @ change
-    q, r = np.linalg.qr(columns)
+    q, factor = orthonormal_factors(design.working())
+    change = standardiser(design, factor) if standardise else design.coding.to_working
+    r = factor @ change
     curvatures = np.linalg.svd(r, compute_uv=False)[:rank] ** 2 if rank else np.ones(1)
-    valley = Valley(columns, q, r, float(curvatures[0]), max(float(curvatures[-1]), 1e-300))
+    valley = Valley(q, r, float(curvatures[0]), max(float(curvatures[-1]), 1e-300))
 
     def walk(targets: Array) -> tuple[Array, Array, Status]:
         return _walk(valley, targets, stepper, steps, tolerance)

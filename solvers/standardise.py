@@ -6,6 +6,7 @@ import numpy as np
 
 from solvers.arrays import Array, column_lengths, nonzero
 from solvers.design import Design
+from solvers.factor import orthonormal_factors
 from solvers.result import Fit, make_fit
 
 
@@ -14,12 +15,13 @@ def centred(columns: Array, constant: Array) -> Array:
     return columns - np.outer(constant, constant @ columns / (constant @ constant))
 
 
-def standardiser(design: Design) -> Array:
+def standardiser(design: Design, working: Array) -> Array:
     """Working columns times this are the standardised terms, with the intercept at 1.
 
     Without an intercept nothing is centred, since that would change the model.
+    `working` is the design's working columns, or their triangular factor.
     """
-    working, intercept = design.working(), design.coding.intercept
+    intercept = design.coding.intercept
     change = design.coding.to_working.copy()
     relations = design.span.relations != 0
     if intercept is not None:
@@ -37,8 +39,9 @@ def filtered_fit(
     method: str, design: Design, y: Array, kept_share: Callable[[Array], Array], note: str
 ) -> Fit:
     """Keep a share of the fit along each principal axis, given the singular values."""
-    change, intercept = standardiser(design), design.coding.intercept
-    standard = design.working() @ change
+    q, r = orthonormal_factors(design.working())
+    change, intercept = standardiser(design, r), design.coding.intercept
+    standard = r @ change
     features = np.flatnonzero(np.arange(design.count) != intercept)
     u, values, vt = np.linalg.svd(standard[:, features], full_matrices=False)
     axes = design.span.rank - (intercept is not None)
@@ -53,8 +56,8 @@ def filtered_fit(
         method,
         design,
         y,
-        solve=lambda v: to_working @ (u.T @ v),
-        project=lambda v: (u * shares) @ (u.T @ v),
+        solve=lambda v: to_working @ (u.T @ (q.T @ v)),
+        project=lambda v: q @ ((u * shares) @ (u.T @ (q.T @ v))),
         note=note,
         determined=design.span.determined | (shares < 1).any(),
     )

@@ -28,17 +28,17 @@ def solve(
     batches = -(-len(y) // batch_size)
 
     def descend(valley: Valley, targets: Array) -> Iterator[Array]:
-        random = np.random.default_rng(seed)
+        random, columns = np.random.default_rng(seed), valley.q @ valley.r
         # One far-out row can make its batch much steeper than the whole.
-        steepest = valley.steepest + (batches - 1) * column_lengths(valley.columns.T).max() ** 2
+        steepest = valley.steepest + (batches - 1) * column_lengths(columns.T).max() ** 2
         # The step must shrink for the noise to average out, at the pace of the flattest direction.
         decay = valley.flattest / steepest / 2 if batches > 1 else 0.0
-        position, taken = np.zeros_like(valley.columns.T @ targets), 0
+        position, taken = np.zeros_like(columns.T @ targets), 0
         while True:
             order = random.permutation(len(targets))
             for batch in range(batches):
                 rows = order[batch::batches]
-                block = valley.columns[rows]
+                block = columns[rows]
                 size = rate * batches / steepest / (1 + decay * taken)
                 position = position + size * (block.T @ (targets[rows] - block @ position))
                 taken += 1

@@ -4,14 +4,16 @@ import numpy as np
 
 from solvers.arrays import Array, column_lengths, nonzero
 from solvers.design import Design
+from solvers.factor import orthonormal_factors
 from solvers.result import Fit, make_fit
 
 
 def solve(design: Design, y: Array) -> Fit:
     span, coding = design.span, design.coding
-    columns = design.working()[:, span.basis]
-    lengths = nonzero(column_lengths(columns))
-    u, values, vt = np.linalg.svd(columns / lengths, full_matrices=False)
+    columns = design.working()
+    q, r = orthonormal_factors(columns if span.rank == design.count else columns[:, span.basis])
+    lengths = nonzero(column_lengths(r))
+    u, values, vt = np.linalg.svd(r / lengths)
     to_working = np.zeros((design.count, span.rank))
     to_working[span.basis] = vt.T / values / lengths[:, None]
     # The shortest solution has no part along any relation between the columns.
@@ -21,7 +23,7 @@ def solve(design: Design, y: Array) -> Fit:
         "svd",
         design,
         y,
-        solve=lambda v: to_working @ (u.T @ v),
-        project=lambda v: u @ (u.T @ v),
+        solve=lambda v: to_working @ (u.T @ (q.T @ v)),
+        project=lambda v: q @ (u @ (u.T @ (q.T @ v))),
         note="X = UΣVᵀ, so P = UUᵀ. Where many θ fit alike, this is the shortest.",
     )

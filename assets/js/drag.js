@@ -28,7 +28,7 @@ export class Drag {
     const at = snapped?.at ?? add(handle.at, step);
     const ends = axis && [-4, 4].map((reach) => add(handle.at, scale(axis, reach)));
     stage.held = { name: handle.name, at, guides: axis && [{ ends, colour: "muted", guide: true }] };
-    stage.handles.place(handle.name, stage.surface.toScreen(at));
+    stage.expectReply();
     this.action = { ...handle.action, to: at, ...snapped?.action };
     return this.action;
   }

@@ -1,6 +1,7 @@
 // The two linked scenes and the panels under them.
 
 import { Gestures } from "./gestures.js";
+import { HeatMap } from "./heat-map.js";
 import { morph } from "./morph.js";
 import { post } from "./server.js";
 import { Stage } from "./stage.js";
@@ -26,6 +27,7 @@ export function startExplore(state) {
     table.light(name?.startsWith("sample-") && name, scroll);
   }
   const table = new SampleTable(byId("sample-table"), point);
+  const heat = new HeatMap(byId("heat"));
 
   const gestures = Object.entries(stages).map(
     ([name, stage]) =>
@@ -61,7 +63,8 @@ export function startExplore(state) {
     const atRest = !live && state.idle && !gestures.some((gesture) => gesture.active);
     for (const [id, html] of Object.entries(reply.panels)) morph(byId(id), html, !live);
     if (!live) Object.assign(document.body.dataset, reply.layout);
-    if (reply.table) table.show(reply.table, live);
+    table.show(reply.table, live);
+    heat.show(reply.matrix);
     each((stage, name) => {
       const picture = reply.pictures[name];
       const camera = reply.scene?.view[CAMERAS[name]];

@@ -42,7 +42,7 @@ export class FlatSurface extends Surface {
     return { staticPlot: true };
   }
 
-  moved() {
-    redrawFlat(this.graph);
+  moved(indices) {
+    redrawFlat(this.graph, indices);
   }
 }

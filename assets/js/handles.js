@@ -38,7 +38,7 @@ export class Handles {
   }
 
   /** A handle keeps its element, and so its focus, from frame to frame. */
-  draw(handles, surface) {
+  draw(handles, surface, moving) {
     const names = new Set(handles.map((handle) => handle.name));
     for (const [name, { button }] of this.#shown) {
       if (!names.has(name) && this.#shown.delete(name)) button.remove();
@@ -46,15 +46,19 @@ export class Handles {
     for (const handle of handles) {
       const shown = this.#shown.get(handle.name) ?? this.#create(handle.name);
       const look = [handle.colour, handle.spoken, handle.locked, handle.crowded].join();
-      if (shown.look !== look) this.#describe(shown.button, handle);
-      Object.assign(shown, { handle, look });
-      this.place(handle.name, surface.toScreen(handle.at));
+      // A description that changed on every frame would swamp a screen reader.
+      if (shown.look !== look && !(moving && shown.look)) {
+        this.#describe(shown.button, handle);
+        shown.look = look;
+      }
+      shown.handle = handle;
+      this.#place(handle.name, surface.toScreen(handle.at));
     }
   }
 
-  place(name, point) {
+  #place(name, point) {
     const shown = this.#shown.get(name);
-    if (!shown || (shown.point && distance(shown.point, point) < 0.05)) return;
+    if (shown.point && distance(shown.point, point) < 0.05) return;
     shown.point = point;
     shown.button.style.transform = `translate(${point[0]}px, ${point[1]}px)`;
   }

@@ -1,6 +1,6 @@
 // Text over a picture. It is HTML, so it is sharp, takes any script, and is never read as markup.
 
-import { clamp, length, subtract, unit } from "./vectors.js";
+import { clamp, length, subtract } from "./vectors.js";
 
 const TURNS = [0, 40, -40, 80, -80, 125, -125, 180].map((degrees) => (degrees * Math.PI) / 180);
 const GAPS = { tick: 6, title: 30, "top title": 8, axis: 5 };
@@ -44,19 +44,23 @@ export class Labels {
       const outward = subtract(point, surface.toScreen(label.from));
       const angle = length(outward) > 2 ? Math.atan2(outward[1], outward[0]) : -0.8;
       const gap = (GAPS[label.style] ?? USUAL_GAP) * surface.style.weight;
-      const places = (label.style === "tick" ? [0] : TURNS).map((turn) => {
-        const way = unit([Math.cos(angle + turn), Math.sin(angle + turn)]);
+      const placeAt = (turn) => {
+        const way = [Math.cos(angle + turn), Math.sin(angle + turn)];
         const half = Math.min(...way.map((part, k) => size[k] / 2 / Math.abs(part)));
         const middle = point.map((value, k) =>
           clamp(value + way[k] * (gap + half), size[k] / 2 + 4, room[k] - size[k] / 2 - 4),
         );
         return { middle, size };
-      });
-      const clear = places.filter((place) => !taken.some((other) => overlap(place, other)));
-      const open = clear.find((place) => !lines.some((line) => crosses(line, place)));
-      const free = open ?? (label.style.includes("small") ? null : clear[0]);
+      };
+      const isClear = (place) => !taken.some((other) => overlap(place, other));
+      const isOpen = (place) => isClear(place) && !lines.some((line) => crosses(line, place));
+      const firstThatIs = (test) => {
+        const turn = (label.style === "tick" ? [0] : TURNS).find((each) => test(placeAt(each)));
+        return turn === undefined ? null : placeAt(turn);
+      };
+      const free = firstThatIs(isOpen) ?? (label.style.includes("small") ? null : firstThatIs(isClear));
       const inView = point.every((value, k) => value > -20 && value < room[k] + 20);
-      const place = free ?? (label.style === "tick" || isFaint(at) ? null : places[0]);
+      const place = free ?? (label.style === "tick" || isFaint(at) ? null : placeAt(0));
       spans[at].style.opacity = place && inView ? 1 : 0;
       if (!place) continue;
       taken.push(place);

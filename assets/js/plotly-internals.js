@@ -9,7 +9,26 @@ export const hasScene = (graph) => Boolean(sceneOf(graph)?.traces);
 export function stopPicking(graph) {
   const { glplot } = sceneOf(graph);
   glplot.onrender = null;
-  for (const object of glplot.objects) object.drawPick = null;
+  for (const object of glplot.objects) object.pickSlots = 0;
+  // Removing an object makes it let go of buffers that nothing uses, and stop reading them back.
+  const nothing = {};
+  glplot.add(nothing);
+  glplot.remove(nothing);
+}
+
+const channels = {};
+const channelsOf = (hex) =>
+  (channels[hex] ??= [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255));
+
+/** Plotly's own update parses the colour of every vertex, which is most of a frame's time. */
+function moveColouredMesh(scene, { uid, x, y, z, i, j, k, vertexcolor }) {
+  const [xScale, yScale, zScale] = scene.dataScale;
+  scene.traces[uid].mesh.update({
+    positions: x.map((_, at) => [x[at] * xScale, y[at] * yScale, z[at] * zScale]),
+    cells: i.map((_, at) => [i[at], j[at], k[at]]),
+    vertexColors: vertexcolor.map(channelsOf),
+    vertexNormalsEpsilon: 0,
+  });
 }
 
 export function moveTrace(graph, index, coordinates) {
@@ -20,17 +39,20 @@ export function moveTrace(graph, index, coordinates) {
     const points = trace._module.calc(graph, trace);
     Object.assign(points[0], { trace, t: {} });
     graph.calcdata[index] = points;
-  } else {
-    sceneOf(graph).traces[trace.uid].update(trace);
-    sceneOf(graph).glplot.update();
+    return;
   }
+  const scene = sceneOf(graph);
+  if (trace.vertexcolor) moveColouredMesh(scene, trace);
+  else scene.traces[trace.uid].update(trace);
+  scene.glplot.update();
 }
 
-/** Flat traces are drawn together, once all have moved. */
-export function redrawFlat(graph) {
+/** Given a transition, even one of no length, plotly leaves the other traces alone. */
+export function redrawFlat(graph, indices) {
   const subplot = graph._fullLayout._plots.xy;
   const scatter = graph._fullData[0]._module;
-  scatter.plot(graph, subplot, graph.calcdata, subplot.plot.select(".scatterlayer"));
+  const moved = indices.map((index) => graph.calcdata[index]);
+  scatter.plot(graph, subplot, moved, subplot.plot.select(".scatterlayer"), { duration: 0 });
 }
 
 /** An orthographic scene zooms by its aspect ratio. */

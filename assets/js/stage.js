@@ -6,6 +6,7 @@ import { Handles, handlesOf } from "./handles.js";
 import { Labels } from "./labels.js";
 
 const FLIGHT_MS = 700;
+const PATIENCE_MS = 16;
 
 export class Stage {
   camera = null;
@@ -14,6 +15,7 @@ export class Stage {
   held = null;
   #lit = null;
   #flight = 0;
+  #patience = 0;
   #surfaces = {};
   #holder;
   #sheetColour;
@@ -101,14 +103,21 @@ export class Stage {
     this.handles.light(name, lines, this.surface);
   }
 
+  /** The reply moves the held handle in the same paint as all else, unless it is slow to come. */
+  expectReply() {
+    this.#patience ||= setTimeout(() => this.drawOverlay(), PATIENCE_MS);
+  }
+
   drawOverlay() {
+    clearTimeout(this.#patience);
+    this.#patience = 0;
     if (!this.picture) return;
     const { picture, surface, held, blind } = this;
     const handles = (blind ? [] : handlesOf(picture)).map((handle) =>
       handle.name === held?.name ? { ...handle, at: held.at } : handle,
     );
     this.labels.draw(blind ? { ...picture, labels: [] } : picture, surface);
-    this.handles.draw(handles, surface);
+    this.handles.draw(handles, surface, Boolean(held));
     this.light(this.#lit);
   }
 

@@ -36,7 +36,7 @@ export class Surface {
     } else {
       const changed = [...layers.keys()].filter((at) => keys[at] !== this.#drawn[at]);
       for (const at of changed) moveTrace(this.graph, at, layers[at].coordinates());
-      if (changed.length) this.moved();
+      if (changed.length) this.moved(changed);
     }
     [this.#pens, this.#drawn, this.#stale] = [pens, keys, false];
   }

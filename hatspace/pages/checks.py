@@ -8,7 +8,6 @@ from hatspace.models.problem import build_problem, complete_rows
 from hatspace.scenes.methods import ITERATIVE, run_method
 from hatspace.scenes.study import Study
 from hatspace.wording import number
-from solvers.arrays import Array
 
 LAWS = {
     "idempotent": ("P² = P", "twice is the same as once"),
@@ -31,7 +30,6 @@ _ROUNDING = (
     "Errors are relative. Computers keep about 16 digits, so 1e−16 is zero up to rounding. "
     f"The pass mark is {number(PASS_MARK, 1)}."
 )
-_NUMBERED_SIDE = 4
 _ALL_ROWS_ENTRIES = 4_000_000
 
 
@@ -59,9 +57,7 @@ def checks_panel(study: Study, on_all_rows: bool = False) -> Markup:
     if checks.errors and checks.matrix is None:
         where = "all rows" if on_all_rows or study.sources.rest is None else "compressed rows"
         why += f" Estimated with probe vectors on {where}."
-    matrix = checks.matrix
-    cells, side = ("", 0) if matrix is None else (_heat_cells(matrix), len(matrix))
-    return macros("explore").checks(rows, why, cells, side)
+    return macros("explore").checks(rows, why)
 
 
 def can_check_all_rows(study: Study) -> bool:
@@ -92,15 +88,3 @@ def _reason(study: Study, checks: Checks) -> str:
     if all(map(checks.holds, LAWS)):
         return _ROUNDING
     return _REASONS.get(study.scene.method.name, "The columns are so close that rounding shows.")
-
-
-def _heat_cells(matrix: Array) -> Markup:
-    largest = float(abs(matrix).max()) or 1.0
-    numbered = len(matrix) <= _NUMBERED_SIDE
-    cells = (
-        f'<i style="background:color-mix(in srgb,var(--{"fit" if value > 0 else "residual"}) '
-        f'{(50 if numbered else 90) * abs(value) / largest:.0f}%,var(--page))">'
-        f"{number(round(value, 2), 2) if numbered else ''}</i>"
-        for value in matrix.ravel().tolist()
-    )
-    return Markup("".join(cells))

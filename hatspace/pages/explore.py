@@ -41,9 +41,11 @@ def render(study: Study, page: str = "explore", live: bool = False) -> dict[str,
         panels["fit-options"] = html.fit_options(sliders(study), standardise)
     if page == "lessons":
         panels["lesson-card"] = lesson_card(study)
+    matrix = study.checks.matrix
     reply: dict[str, Any] = {
         "pictures": pictures,
         "panels": panels,
+        "matrix": None if matrix is None else matrix.round(3).tolist(),
         "table": sample_table(study, concealed),
     }
     if live:

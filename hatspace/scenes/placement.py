@@ -1,6 +1,7 @@
 """Where the 3D frame sits in the picture: a rigid turn, one scale, and a shift."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -46,7 +47,17 @@ class Placement:
         return _landmarks(self.frame, arrows / self.unit, y / self.unit) @ self.rotation
 
 
+_PLACED: WeakKeyDictionary[Study, Placement] = WeakKeyDictionary()
+
+
 def place(study: Study) -> Placement:
+    """Kept, since every frame of a drag starts from the same study."""
+    if study not in _PLACED:
+        _PLACED[study] = _fit_to_screen(study)
+    return _PLACED[study]
+
+
+def _fit_to_screen(study: Study) -> Placement:
     frame, framing = study.frame, study.scene.view.framing
     y = frame.coordinates(study.problem.y)
     if framing is not None and len(framing.stretch) == len(frame.drawn):

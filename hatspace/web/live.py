@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from secrets import token_hex
 from typing import Any
 
 import orjson
@@ -19,6 +20,8 @@ from hatspace.web.site import Site
 from hatspace.web.work import faults_explained
 
 _QUICK_SECONDS = 0.008
+_HUNG_UP = (WebSocketDisconnect, RuntimeError)
+"""The second is what a send raises once the socket has closed."""
 
 
 class Conversation:
@@ -55,18 +58,18 @@ class Conversation:
 
 async def converse(socket: WebSocket, site: Site) -> None:
     await socket.accept()
-    conversation, tab = Conversation(site), socket.query_params.get("tab", "")
+    conversation, tab = Conversation(site), socket.query_params.get("tab") or token_hex()
     outbox: asyncio.Queue[Any] = asyncio.Queue()
 
     async def tell_progress() -> None:
-        with suppress(WebSocketDisconnect, RuntimeError):
+        with suppress(*_HUNG_UP):
             while True:
                 await socket.send_json({"progress": await outbox.get()})
 
     site.workers.listeners[tab] = outbox.put_nowait
     teller = asyncio.create_task(tell_progress())
     try:
-        with suppress(WebSocketDisconnect):
+        with suppress(*_HUNG_UP):
             async for text in socket.iter_text():
                 await socket.send_text((await _reply(conversation, text, site, tab)).decode())
     finally:

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from typing import Any
 
 import orjson
 import plotly
@@ -34,6 +35,8 @@ from hatspace.web.uploads import TOO_LARGE
 
 _PLOTLY_PATH = f"plotly-{plotly.__version__}.js"
 _SWEEP_SECONDS = 60
+_NO_TELEMETRY: Any = dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False)
+"""FastAPI would otherwise report requests to any exporter that the environment names."""
 
 
 def create_server(
@@ -58,7 +61,7 @@ def create_server(
         sys.setswitchinterval(usual)
         sweeper.cancel()
 
-    server = FastAPI(openapi_url=None, lifespan=lifespan)
+    server = FastAPI(openapi_url=None, telemetry=_NO_TELEMETRY, lifespan=lifespan)
     server.state.site = site
     server.include_router(api_routes(site), prefix=f"{prefix}api")
 
@@ -102,8 +105,11 @@ def _add_dash(server: FastAPI, site: Site, prefix: str) -> None:
         suppress_callback_exceptions=True,
         enable_mcp=False,
     )
-    # Dash starts after the modules, which define the functions that it calls in the browser.
-    app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
+    # Dash starts once the scenes are up. By then the functions that it calls are defined too.
+    app.renderer = (
+        'document.addEventListener("drawn", () => setTimeout(() => new DashRenderer(), 50), '
+        "{ once: true });"
+    )
     pages = [
         module.register(DashPage(app, name, site.store, site.workers.run))
         for name, module in (("diagnose", diagnose), ("solvers", solvers))
