@@ -19,8 +19,9 @@ from tests.browser.driver import served
 UPLOAD = """
 import os, sys, urllib.request
 with open(sys.argv[2], "rb") as file:
-    request = urllib.request.Request(sys.argv[1], file, {"Content-Length": os.path.getsize(sys.argv[2])})
-    assert b'"scene"' in urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).read()
+    size = {"Content-Length": os.path.getsize(sys.argv[2])}
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    assert b'"scene"' in direct.open(urllib.request.Request(sys.argv[1], file, size)).read()
 """
 
 

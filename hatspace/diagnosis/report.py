@@ -159,7 +159,9 @@ def _notes(table: Table, plan: Plan, problem: Problem, by_default: bool) -> list
         )
     for name, profile in table.columns.items():
         if name in plan.features and len(profile.levels) < len(profile.spellings):
-            notes.append(f"In {name!r}, spellings that differ only in case are one level.")
+            notes.append(
+                f"In {name!r}, spellings that differ only in case or a stop are one level."
+            )
         elif name not in (model.target, *plan.features) and (reason := table.why_unusable(name)):
             notes += [f"Left out column {name!r}: {reason}."] * by_default
     if model.scaling != "none" and model.intercept:

@@ -12,7 +12,7 @@ from solvers.arrays import Array, Indices, Mask
 def level_key(label: str) -> str:
     """Spellings with one key are one level. Case tells short codes apart, such as Aa and AA."""
     plain = unicodedata.normalize("NFKC", label)
-    return plain.casefold() if len(plain) > 2 else plain
+    return plain.casefold().rstrip(".\0") if len(plain) > 2 else plain
 
 
 @dataclass(frozen=True, eq=False)

@@ -93,6 +93,11 @@ def test_chinese_names(read, encoding):
     ]
 
 
+def test_one_level_in_several_spellings(read):
+    table = read("a,y\nNorth,1\nnorth,2\nNorth.,3\n NORTH ,4\nNorth,5\nAa,6\nAA,7\n")
+    assert table.columns["a"].levels == ["AA", "Aa", "North"]
+
+
 def test_a_last_row_that_is_not_the_sum_stays(read):
     assert read(text() + "7,8,Total\n").rows == 7
 
