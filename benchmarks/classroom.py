@@ -46,7 +46,9 @@ async def student(url, keep_going):
             await socket.send(
                 orjson.dumps({"unchanged": True, "live": True, "action": action}).decode()
             )
-            replies.append(await socket.recv())
+            while (reply := await socket.recv()).startswith('{"progress"'):
+                pass
+            replies.append(reply)
             trips.append(time.perf_counter() - start)
     return trips, replies, mark
 

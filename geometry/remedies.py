@@ -9,9 +9,11 @@ from geometry.inference import Estimates, estimate
 from geometry.problem import Problem
 from solvers import Fit
 from solvers.arrays import Array, column_lengths, nonzero
-from solvers.standardise import standardiser
+from solvers.ridge import kept_share
+from solvers.standardise import principal_axes
 
-Fitter = Callable[[Problem], Fit]
+Fitter = Callable[[Problem], Array]
+"""Gives a column of working coefficients for each fit to be judged."""
 
 SHAKES = 500
 
@@ -22,13 +24,13 @@ def linear_estimates(problem: Problem, fit: Fit) -> Estimates:
     return estimate(problem, fit.coefficients, spread, fit.determined)
 
 
-def cross_validated_error(splits: Iterable[tuple[Problem, Problem]], fitter: Fitter) -> float:
-    """The root mean square error on held-out rows. The fitter sees the training rows alone."""
-    squares, rows = 0.0, 0
+def cross_validated_errors(splits: Iterable[tuple[Problem, Problem]], fitter: Fitter) -> Array:
+    """Root mean square errors on held-out rows. The fitter sees the training rows alone."""
+    misses, rows = [], 0
     for training, held_out in splits:
-        misses = held_out.y - held_out.design.working() @ fitter(training).working
-        squares, rows = squares + float(misses @ misses), rows + held_out.design.samples
-    return float(np.sqrt(squares / rows))
+        misses.append(held_out.y[:, None] - held_out.design.working() @ fitter(training))
+        rows += held_out.design.samples
+    return column_lengths(np.vstack(misses)) / np.sqrt(rows)
 
 
 def penalty_grid(problem: Problem) -> Array:
@@ -38,11 +40,9 @@ def penalty_grid(problem: Problem) -> Array:
 
 def tuned_penalty(problem: Problem) -> float:
     """The ridge penalty with the least generalized cross-validation score."""
-    standard = problem.varying_working @ standardiser(problem.design, problem.design.working())
-    u, values, _ = np.linalg.svd(standard, full_matrices=False)
-    axes, grid = problem.span.rank - problem.has_intercept, penalty_grid(problem)
-    kept = values[:axes] ** 2 / (values[:axes] ** 2 + grid[:, None])
-    squares = problem.least_squares + (1 - kept) ** 2 @ (u[:, :axes].T @ problem.y) ** 2
+    axes, grid = principal_axes(problem.design), penalty_grid(problem)
+    kept = kept_share(axes.values, grid[:, None])
+    squares = problem.least_squares + (1 - kept) ** 2 @ axes.along(problem.y)[: kept.shape[1]] ** 2
     freedom = problem.design.samples - problem.has_intercept - kept.sum(axis=1)
     return float(f"{grid[np.argmin(squares / nonzero(freedom) ** 2)]:.2g}")
 

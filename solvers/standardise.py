@@ -1,6 +1,7 @@
 """Features at mean 0 and standard deviation 1, and fits that damp their principal axes."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -35,29 +36,54 @@ def standardiser(design: Design, working: Array) -> Array:
     return change * np.sqrt(design.samples) / nonzero(column_lengths(working @ change))
 
 
-def filtered_fit(
-    method: str, design: Design, y: Array, kept_share: Callable[[Array], Array], note: str
-) -> Fit:
-    """Keep a share of the fit along each principal axis, given the singular values."""
+@dataclass(frozen=True, eq=False)
+class PrincipalAxes:
+    """Of the standardised features, widest first. With an intercept, its axis comes last."""
+
+    q: Array
+    u: Array
+    """q times this has the axes as columns."""
+    values: Array
+    """The features' singular values."""
+    to_working: Array
+    """Turns distances along the axes into coefficients."""
+
+    def along(self, vectors: Array) -> Array:
+        return self.u.T @ (self.q.T @ vectors)
+
+    def shares(self, of_features: Array) -> Array:
+        """The intercept is never shrunk."""
+        return np.append(of_features, np.ones(self.u.shape[1] - len(self.values)))
+
+
+def principal_axes(design: Design) -> PrincipalAxes:
     q, r = orthonormal_factors(design.working())
     change, intercept = standardiser(design, r), design.coding.intercept
     standard = r @ change
     features = np.flatnonzero(np.arange(design.count) != intercept)
     u, values, vt = np.linalg.svd(standard[:, features], full_matrices=False)
-    axes = design.span.rank - (intercept is not None)
-    u, shares = u[:, :axes], kept_share(values[:axes])
-    to_working = change[:, features] @ (vt[:axes].T * shares / values[:axes])
+    count = design.span.rank - (intercept is not None)
+    u, values = u[:, :count], values[:count]
+    to_working = change[:, features] @ (vt[:count].T / values)
     if intercept is not None:
         root = np.sqrt(design.samples)
         u = np.column_stack([centred(u, standard[:, intercept]), standard[:, intercept] / root])
         to_working = np.column_stack([to_working, change[:, intercept] / root])
-        shares = np.append(shares, 1.0)
+    return PrincipalAxes(q, u, values, to_working)
+
+
+def filtered_fit(
+    method: str, design: Design, y: Array, kept_share: Callable[[Array], Array], note: str
+) -> Fit:
+    """Keep a share of the fit along each principal axis, given the singular values."""
+    axes = principal_axes(design)
+    shares = axes.shares(kept_share(axes.values))
     return make_fit(
         method,
         design,
         y,
-        solve=lambda v: to_working @ (u.T @ (q.T @ v)),
-        project=lambda v: q @ ((u * shares) @ (u.T @ (q.T @ v))),
+        solve=lambda v: (axes.to_working * shares) @ axes.along(v),
+        project=lambda v: axes.q @ ((axes.u * shares) @ axes.along(v)),
         note=note,
         determined=design.span.determined | (shares < 1).any(),
     )

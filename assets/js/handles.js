@@ -15,7 +15,10 @@ export function handlesOf({ handles, samples, strokes }) {
     colour: "y",
     spoken: `Sample ${samples.rows[at]}`,
     action: { type: "drag_sample", sample },
-    lights: stems.length ? [{ ends: stems.slice(2 * at, 2 * at + 2), colour: "residual" }] : [],
+    lights: [
+      { ends: stems.slice(2 * at, 2 * at + 2), colour: "residual" },
+      { ends: [dots[at], [...dots[at].slice(0, -1), samples.floor]], colour: "muted", guide: true },
+    ],
     crowded: dots.length > TAB_STOPS,
     skipped: dots.length > TAB_STOPS && at > 0,
   }));

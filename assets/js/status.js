@@ -12,12 +12,14 @@ export function say(text, { stays = false } = {}) {
   if (text && !stays) timer = setTimeout(say, MESSAGE_MS);
 }
 
-/** `progress` is [stage, share], or null when the work is over. */
+/** `progress` is [stage, share], with null for an unknown share, or null when the work is over. */
 export function showProgress(progress) {
   for (const box of document.querySelectorAll(".progress")) {
     box.hidden = !progress;
     box.querySelector("span").textContent = progress?.[0] ?? "";
-    box.querySelector("progress").value = progress?.[1] ?? 0;
+    const bar = box.querySelector("progress");
+    if (typeof progress?.[1] === "number") bar.value = progress[1];
+    else bar.removeAttribute("value");
   }
 }
 

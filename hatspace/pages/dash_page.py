@@ -63,7 +63,7 @@ class DashPage:
         outputs = [Output(name, properties[name.rpartition("-")[2]]) for name in others]
 
         async def update(message: dict[str, Any], *chosen: Any) -> list[Any]:
-            palette: Palette = THEMES.get(message["theme"], LIGHT)
+            palette: Palette = THEMES.get(message.get("theme", "light"), LIGHT)
 
             def compute() -> Outputs:
                 return work(Study(scene_from(message["scene"]), self.store), palette, *chosen)

@@ -1,12 +1,10 @@
 """The shake view and ridge's λ path."""
 
-from functools import partial
-
 import numpy as np
 
 from geometry.frame import find_frame
 from geometry.problem import Problem
-from geometry.remedies import SHAKES, cross_validated_error, penalty_grid, shake
+from geometry.remedies import SHAKES, cross_validated_errors, penalty_grid, shake
 from hatspace.charts import Figure, as_text, axis, empty, figure, line, note
 from hatspace.diagnosis.charts import pair_of
 from hatspace.diagnosis.report import Report
@@ -15,7 +13,7 @@ from hatspace.scenes.methods import method_options
 from hatspace.scenes.study import Study
 from hatspace.scenes.validation import splits
 from hatspace.wording import listed, shortened
-from solvers import Fit, ridge
+from solvers import ridge
 from solvers.arrays import Array, column_lengths, nonzero
 
 _NAMED_PATHS = 4
@@ -81,11 +79,11 @@ def ridge_path(study: Study, palette: Palette) -> tuple[Figure, Figure]:
     problem, first = study.problem, int(study.problem.has_intercept)
     grid, folds = penalty_grid(problem), splits(study)
 
-    def fitted(penalty: float, training: Problem) -> Fit:
-        return ridge.solve(training.design, training.y, penalty=penalty)
+    def along_path(training: Problem) -> Array:
+        return ridge.path(training.design, training.y, grid)
 
     spreads = column_lengths(problem.varying_terms) / np.sqrt(problem.design.samples)
-    paths = np.array([fitted(penalty, problem).coefficients * spreads for penalty in grid]).T
+    paths = problem.design.coding.to_terms @ along_path(problem) * spreads[:, None]
     travel = np.ptp(paths[first:], axis=1)
     named = (np.argsort(-travel)[:_NAMED_PATHS] + first).tolist()
     colours = dict(zip(named, ("residual", "fit", "column", "guess"), strict=False))
@@ -110,7 +108,7 @@ def ridge_path(study: Study, palette: Palette) -> tuple[Figure, Figure]:
     )
     if not folds:
         return path, empty(palette, "There are too few rows to hold any out.")
-    errors = [cross_validated_error(folds, partial(fitted, penalty)) for penalty in grid]
+    errors = cross_validated_errors(folds, along_path)
     curve = line(
         grid, errors, palette["fit"], hovertemplate="λ = %{x:.2g}: %{y:.4g}<extra></extra>"
     )

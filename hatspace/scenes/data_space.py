@@ -116,6 +116,7 @@ def draw_data_space(view: DataView, hidden: Set[str]) -> Picture:
             picture.stroke("stem", _stems(view, study.fit.working))
     picture.stroke("dot" if len(points) <= 40 else "small dot", points)
     picture.samples = {"places": study.samples.tolist(), "rows": study.drawn_rows.rows.tolist()}
+    picture.samples["floor"] = -float(view.half_sides[-1])
     return picture
 
 

@@ -48,6 +48,8 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
         handle = _handle("guess", guess, "guess", spoken, {"type": "drag_guess"})
         picture.handles.append({**handle, "within": plane.tolist()})
     picture.rod(origin, origin, "muted", "ball")
+    if frame.axes_are_samples:
+        _add_depth_guides(picture, placement)
     return picture
 
 
@@ -92,6 +94,14 @@ def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set
             picture.label(name, end, origin, "muted", "axis")
     if shown:
         picture.stroke("axis", np.array(lines))
+
+
+def _add_depth_guides(picture: Picture, placement: Placement) -> None:
+    """Pointing at a tip shows the way to it along the three axes, which places it in depth."""
+    for handle in picture.handles:
+        steps = np.tril(np.tile(placement.coordinates(np.array(handle["at"])), (4, 1)), -1)
+        way = {"ends": placement.point(steps).tolist(), "colour": handle["colour"], "guide": True}
+        picture.highlights[handle["name"]] = [way]
 
 
 def _draw_span(

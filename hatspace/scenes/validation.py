@@ -7,22 +7,25 @@ from functools import reduce
 import numpy as np
 
 from geometry.problem import Problem
-from geometry.remedies import averaging_weights, cross_validated_error
+from geometry.remedies import averaging_weights, cross_validated_errors
 from hatspace.models.plan import plan_model
 from hatspace.models.problem import build_problem
 from hatspace.models.summary import Summary, plan_terms, summarise
 from hatspace.scenes.methods import run_method
 from hatspace.scenes.study import Study
+from solvers.arrays import Array
 
 FOLDS = 5
 
 
 def held_out_error(study: Study, gaps: frozenset[str]) -> float:
     """On the rows that are complete in `gaps` too. NaN if there are too few."""
+
+    def fitter(training: Problem) -> Array:
+        return run_method(training, study.scene.method).working[:, None]
+
     found = splits(study, gaps)
-    if not found:
-        return np.nan
-    return cross_validated_error(found, lambda problem: run_method(problem, study.scene.method))
+    return float(cross_validated_errors(found, fitter)[0]) if found else np.nan
 
 
 def splits(study: Study, gaps: frozenset[str] = frozenset()) -> list[tuple[Problem, Problem]]:

@@ -14,6 +14,7 @@ from hatspace.errors import InputError
 Result = TypeVar("Result")
 
 _REPORT_SECONDS = 0.25
+_SILENT_SECONDS = 0.7
 
 
 class Workers:
@@ -24,26 +25,30 @@ class Workers:
     async def run(
         self, tab: str, work: Callable[[], Result], cancelled: threading.Event | None = None
     ) -> Result:
-        loop, start = asyncio.get_running_loop(), time.monotonic()
-        last = start
+        loop, last_report, shown = asyncio.get_running_loop(), time.monotonic(), False
 
         def tell(state: Any) -> None:
+            nonlocal shown
+            shown = True
             if listener := self.listeners.get(tab):
                 listener(state)
 
         def report(stage: str, share: float) -> None:
-            nonlocal last
+            nonlocal last_report
             if cancelled is not None and cancelled.is_set():
                 raise InputError("Cancelled.")
-            if time.monotonic() - last > _REPORT_SECONDS:
-                last = time.monotonic()
+            if time.monotonic() - last_report > _REPORT_SECONDS:
+                last_report = time.monotonic()
                 loop.call_soon_threadsafe(tell, [stage, share])
 
+        # Work that takes no pass over the rows reports nothing, but may still be slow.
+        waiting = loop.call_later(_SILENT_SECONDS, lambda: shown or tell(["Working", None]))
         try:
             with progress.watched_by(report), faults_explained():
                 return await asyncio.to_thread(work)
         finally:
-            if last > start:
+            waiting.cancel()
+            if shown:
                 tell(None)
 
 

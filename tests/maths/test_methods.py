@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import hatspace
+from solvers import Design, ridge
 
 
 @pytest.fixture
@@ -31,6 +32,13 @@ def test_shrinking_agrees_with_scikit_learn(data, method, options, steps):
     found = hatspace.fit(X, y, method=method, **options)
     assert X @ found.coefficients == pytest.approx(expected, rel=1e-11)
     assert found.fitted.mean() == pytest.approx(y.mean(), rel=1e-13)
+
+
+def test_the_ridge_path_is_ridge_at_each_penalty(data):
+    design = Design.of(data[0])
+    found = design.coding.to_terms @ ridge.path(design, data[1], np.array([0.1, 30]))
+    for column, penalty in zip(found.T, (0.1, 30), strict=True):
+        assert column == pytest.approx(hatspace.fit(*data, "ridge", penalty=penalty).coefficients)
 
 
 def test_weights_agree_with_statsmodels(data):
