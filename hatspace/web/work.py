@@ -41,8 +41,12 @@ class Workers:
                 last_report = time.monotonic()
                 loop.call_soon_threadsafe(tell, [stage, share])
 
-        # Work that takes no pass over the rows reports nothing, but may still be slow.
-        waiting = loop.call_later(_SILENT_SECONDS, lambda: shown or tell(["Working", None]))
+        def break_silence() -> None:
+            """Work that takes no pass over the rows reports nothing, but may still be slow."""
+            if not shown:
+                tell(["Working", None])
+
+        waiting = loop.call_later(_SILENT_SECONDS, break_silence)
         try:
             with progress.watched_by(report), faults_explained():
                 return await asyncio.to_thread(work)
