@@ -63,7 +63,7 @@ def on_the_page(rows, columns):
     for label, taken in race(changes).items():
         report(f"{label}, {rows:,} × {columns}", taken, first, "first fit", 10)
 
-    refit = seconds(partial(peer_fit, pd.DataFrame(data)))
+    refit = race({"refit": partial(peer_fit, pd.DataFrame(data))})["refit"]
     remedies = {
         "First remedy (drop), with its pass for the folds": {"type": "drop", "column": "x0"},
         "Combine": {"type": "combine", "columns": ["x0", "x1"]},

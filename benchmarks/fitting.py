@@ -70,7 +70,7 @@ def each_method(rows, columns):
 if __name__ == "__main__":
     warnings.simplefilter("ignore", hatspace.ConvergenceWarning)
     default(2_000, 5, 1, 1, rounds=101)
-    for rows, columns, rounds in ((1_000_000, 20, 7), (800_000, 200, 1)):
+    for rows, columns, rounds in ((1_000_000, 20, 7), (800_000, 200, 3)):
         default(rows, columns, 1, 4, rounds)
         default(rows, columns, 1e5, 2, rounds)
     each_method(100_000, 20)
