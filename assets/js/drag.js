@@ -12,17 +12,19 @@ export class Drag {
     this.stage = stage;
     this.handle = handle;
     this.start = stage.surface.toScreen(handle.at);
+    this.plane = stage.picture.plane;
     this.action = null;
   }
 
-  /** `lock` is an index into the picture's axes, or "nearest". */
+  /** `lock` is an index into the picture's axes, "nearest" or "plane". */
   moveBy(offset, { lock = null, snap = true } = {}) {
     const { stage, handle } = this;
     const room = [stage.surface.width, stage.surface.height];
     const inside = add(this.start, offset).map((value, k) => clamp(value, EDGE, room[k] - EDGE));
     offset = subtract(inside, this.start);
-    const axis = handle.within ? null : this.#axis(lock, offset);
-    const directions = handle.within ?? (axis && [axis]);
+    const within = lock === "plane" ? this.plane : handle.within;
+    const axis = within ? null : this.#axis(lock, offset);
+    const directions = within ?? (axis && [axis]);
     const step = directions ? this.#along(directions, offset) : stage.surface.fromScreen(offset);
     const snapped = snap && !axis ? this.#snapped(inside) : null;
     const at = snapped?.at ?? add(handle.at, step);

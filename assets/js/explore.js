@@ -45,10 +45,12 @@ export function startExplore(state) {
       }),
   );
 
-  function offerLocks(select, axes) {
-    const names = axes.map((axis) => `Move ${axis.name}`);
-    if (same(names, [...select.options].slice(1).map((option) => option.text))) return;
-    select.replaceChildren(select.options[0], ...names.map((name, at) => new Option(name, at)));
+  function offerLocks(select, { axes, plane }) {
+    const locks = axes.map((axis, at) => new Option(`Move ${axis.name}`, at));
+    if (plane.length === 2) locks.push(new Option("Move in the plane", "plane"));
+    const names = (options) => options.map((option) => option.text);
+    if (same(names(locks), names([...select.options].slice(1)))) return;
+    select.replaceChildren(select.options[0], ...locks);
     select.value = "";
   }
 
@@ -73,7 +75,7 @@ export function startExplore(state) {
       stage.show(picture);
       if (atRest) stage.surface.setMoving(false);
       if (live) return;
-      offerLocks(byId(`${name}-lock`), picture.axes);
+      offerLocks(byId(`${name}-lock`), picture);
       const asked = fresh || action?.type === "look" || !same(camera, before?.view[CAMERAS[name]]);
       if (asked && action?.type !== "orbit") stage.flyTo(camera);
     });

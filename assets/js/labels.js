@@ -19,6 +19,7 @@ function crosses([start, end], box) {
 
 export class Labels {
   #sizes = new Map();
+  #captionDepth = null;
 
   constructor(parent) {
     this.element = parent.appendChild(document.createElement("div"));
@@ -28,6 +29,7 @@ export class Labels {
 
   forgetSizes() {
     this.#sizes.clear();
+    this.#captionDepth = null;
   }
 
   /** Each goes beside its point, away from what it names, or turns aside if that place is taken. */
@@ -37,6 +39,8 @@ export class Labels {
     const taken = handles.map(({ at }) => ({ middle: surface.toScreen(at), size: [16, 16] }));
     const lines = rods.map(({ ends }) => ends.map((end) => surface.toScreen(end)));
     const room = [surface.width, surface.height];
+    this.#captionDepth ??= this.#measureCaption();
+    taken.push({ middle: [0, 0], size: [Infinity, 2 * this.#captionDepth] });
     const isFaint = (at) => labels[at].style === "axis" || labels[at].style.includes("small");
     for (const at of [...labels.keys()].sort((a, b) => isFaint(a) - isFaint(b))) {
       const [label, size] = [labels[at], sizes[at]];
@@ -58,7 +62,7 @@ export class Labels {
         const turn = (label.style === "tick" ? [0] : TURNS).find((each) => test(placeAt(each)));
         return turn === undefined ? null : placeAt(turn);
       };
-      const free = firstThatIs(isOpen) ?? (label.style.includes("small") ? null : firstThatIs(isClear));
+      const free = firstThatIs(isOpen) ?? (isFaint(at) ? null : firstThatIs(isClear));
       const inView = point.every((value, k) => value > -20 && value < room[k] + 20);
       const place = free ?? (label.style === "tick" || isFaint(at) ? null : placeAt(0));
       spans[at].style.opacity = place && inView ? 1 : 0;
@@ -67,6 +71,13 @@ export class Labels {
       const [x, y] = place.middle.map((value, k) => Math.round(value - size[k] / 2));
       spans[at].style.transform = `translate(${x}px, ${y}px)`;
     }
+  }
+
+  /** How far the stage runs under its caption. */
+  #measureCaption() {
+    const caption = this.element.closest(".scene")?.querySelector("header p");
+    if (!caption?.checkVisibility()) return 0;
+    return Math.max(caption.parentNode.getBoundingClientRect().bottom - this.element.getBoundingClientRect().top, 0);
   }
 
   #write(labels) {

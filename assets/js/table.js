@@ -1,5 +1,9 @@
 // The table of samples. It is built here, not on the server, so a drag sends only numbers.
 
+import { clamp } from "./vectors.js";
+
+const DIGITS_WIDE = [5, 9];
+
 const shortly = (value, digits) =>
   typeof value === "number" ? String(Number(value.toPrecision(digits))) : (value ?? "");
 
@@ -60,9 +64,19 @@ export class SampleTable {
       }),
     );
     if (!all) return;
+    this.#widen();
     const { scrollTop, scrollHeight, clientHeight } = this.scroller;
     const rows = (pixels) => Math.floor((pixels / scrollHeight) * (this.#fields.length + 1));
     if (scrollHeight) this.#view = [Math.max(rows(scrollTop) - 1, 0), rows(scrollTop + clientHeight) + 1];
+  }
+
+  /** A number that is cut short reads as another number. */
+  #widen() {
+    this.#columns.forEach((_, at) => {
+      const lengths = this.#fields.map((row) => (row[at].value ?? row[at].textContent).length);
+      const digits = clamp(Math.max(...lengths), ...DIGITS_WIDE);
+      this.table.rows[0].cells[at + 1].style.width = `calc(${digits}ch + 0.9rem)`;
+    });
   }
 
   #build(rows) {

@@ -36,6 +36,8 @@ class Step:
     """A drag of the kind that the text invites, for tests to replay."""
     hide: tuple[Layer, ...] = ()
     hide_until_revealed: tuple[Layer, ...] = ()
+    shadows: bool = False
+    """Whether to draw the shadow on each column."""
     beside: Literal["", "samples", "fit", "checks"] = ""
 
     def hidden(self, revealed: bool) -> set[str]:

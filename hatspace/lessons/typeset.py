@@ -35,11 +35,12 @@ def formula(latex: str, facts: Facts) -> Markup:
 
 def prose(text: str, facts: Facts) -> Markup:
     """With LaTeX between dollar signs."""
-    parts = [
-        _kept_mathml(part, "inline") if at % 2 else escape(part)
-        for at, part in enumerate(text.split("$"))
-    ]
-    return _filled("".join(map(str, parts)), facts)
+    first, *rest = re.split(r"\$(.+?)\$([.,:;?]?)", text)
+    html = str(escape(first))
+    # A browser would let the stop after a formula fall alone onto the next line.
+    for latex, stop, words in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        html += f'<span class="unbroken">{_kept_mathml(latex)}{stop}</span>{escape(words)}'
+    return _filled(html, facts)
 
 
 _kept_mathml = cache(mathml)

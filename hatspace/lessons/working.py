@@ -16,12 +16,14 @@ MOST_TERMS = 6
 
 @dataclass(frozen=True)
 class Working:
-    lines: list[str]
+    lines: list[list[str]]
+    """The equations of each line. On a narrow screen they wrap."""
     remark: str
 
     @property
     def latex(self) -> str:
-        return "\\begin{gather*}\n" + " \\\\\n".join(self.lines) + "\n\\end{gather*}"
+        body = " \\\\\n".join(r" \qquad ".join(line) for line in self.lines)
+        return "\\begin{gather*}\n" + body + "\n\\end{gather*}"
 
 
 def show_working(study: Study) -> Working:
@@ -37,21 +39,21 @@ def show_working(study: Study) -> Working:
     residual = exact.y - exact.fitted
     gram, shadows = r"X^{\mathsf{T}} X", r"X^{\mathsf{T}} y"
     lines = [
-        rf"X = {_matrix(X)} \qquad y = {_matrix(exact.y)}",
-        rf"{gram} = {_matrix(exact.gram)} \qquad {shadows} = {_matrix(exact.shadows)}",
+        [f"X = {_matrix(X)}", f"y = {_matrix(exact.y)}"],
+        [f"{gram} = {_matrix(exact.gram)}", f"{shadows} = {_matrix(exact.shadows)}"],
     ]
     remark = f"The columns of X are {', '.join(plan.names)}."
     if exact.rank == len(plan.terms):
+        inverse, theta = f"({gram})^{{-1}}", _matrix(exact.coefficients, factored=False)
         lines.append(
-            rf"({gram})^{{-1}} = {_matrix(exact.inverse)} \qquad "
-            rf"\theta = ({gram})^{{-1}} {shadows} = {_matrix(exact.coefficients, factored=False)}"
+            [f"{inverse} = {_matrix(exact.inverse)}", rf"\theta = {inverse} {shadows} = {theta}"]
         )
     else:
         remark += f" Its rank is {exact.rank}, so θ is not determined, but P and Py are."
     lines += [
-        f"P = {_matrix(exact.projector)}",
-        rf"Py = {_matrix(exact.fitted)} \qquad e = y - Py = {_matrix(residual)}",
-        rf"\| e \|^2 = {_fraction(residual @ residual)}",
+        [f"P = {_matrix(exact.projector)}"],
+        [f"Py = {_matrix(exact.fitted)}", f"e = y - Py = {_matrix(residual)}"],
+        [rf"\| e \|^2 = {_fraction(residual @ residual)}"],
     ]
     return Working(lines, remark)
 

@@ -69,5 +69,9 @@ def share(scene: Scene, address: str, room_origin: str | None) -> Markup:
 
 def working(study: Study) -> Markup:
     found = show_working(study)
-    lines = [Markup(mathml(line.replace(r"\mathsf", r"\text"), "block")) for line in found.lines]
-    return macros("dialogs").working(lines, found.remark, found.latex)
+    equations = [
+        Markup(mathml(equation.replace(r"\mathsf", r"\text"), "block"))
+        for line in found.lines
+        for equation in line
+    ]
+    return macros("dialogs").working(equations, found.remark, found.latex)

@@ -13,7 +13,7 @@ from hatspace.scenes.data_space import DataView, draw_data_space
 from hatspace.scenes.links import link_of
 from hatspace.scenes.methods import ITERATIVE, SHRINKING, TITLES
 from hatspace.scenes.placement import place
-from hatspace.scenes.sample_space import draw_sample_space
+from hatspace.scenes.sample_space import draw_sample_space, draw_shadows
 from hatspace.scenes.scene import plain_scene
 from hatspace.scenes.study import Study
 
@@ -30,6 +30,8 @@ def render(study: Study, page: str = "explore", live: bool = False) -> dict[str,
         "space": draw_sample_space(study, place(study), hidden),
         "data": draw_data_space(DataView(study), hidden),
     }
+    if step is not None and step.shadows:
+        draw_shadows(pictures["space"], place(study))
     standardise = scene.method.standardise if scene.method.name in ITERATIVE else None
     said = "" if concealed else notice(study)
     panels = {

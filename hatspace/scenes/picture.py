@@ -31,6 +31,8 @@ class Picture:
     """The handles of samples, which are many, as parallel lists."""
     axes: list[dict[str, Any]] = field(default_factory=list)
     """The directions that a drag can be locked to."""
+    plane: list[list[float]] = field(default_factory=list)
+    """Directions that span the column space, which a drag can also be locked to."""
     highlights: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     """By handle: what lights up when it is pointed at."""
 

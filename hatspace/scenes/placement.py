@@ -76,6 +76,9 @@ def _fit_to_screen(study: Study) -> Placement:
         stretch = np.where(lengths > 0, 0.6 * reach / nonzero(lengths), 1.0)
     rotation = level_rotation(frame, y)
     tips = [np.zeros(3), y, y @ frame.plane.T @ frame.plane, *frame.arrows * stretch[:, None]]
+    if study.scene.method.name == "weighted":
+        # Only an oblique projection lands beyond y.
+        tips.append(frame.coordinates(study.fit.fitted))
     if frame.axes_are_samples:
         tips += list(_AXIS_SHARE * reach * np.eye(3)[: len(study.problem.y)])
     turned = np.array(tips) @ rotation

@@ -17,6 +17,7 @@ _SEEN = 0.02
 """A shorter length is hidden by the dots at its ends."""
 _AXIS_LENGTH = 1.0
 _CORNER = 0.11
+_LONGEST_WALK = 2.4
 
 
 def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> Picture:
@@ -26,9 +27,16 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     tips = placement.point(placement.arrows[:_MOST_ARROWS])
     closest = placement.tip(study.problem.best.fitted)
     plane = frame.plane @ placement.rotation
+    picture.plane = plane.tolist()
     _draw_axes(picture, study, placement, hidden)
+    turn = None if {"fit", "path"} & hidden else _turn_of_the_path(study, placement)
     if "plane" not in hidden:
-        _draw_span(picture, plane, origin, tips, [closest, placement.tip(study.fit.fitted)])
+        covered = [closest, placement.tip(study.fit.fitted)]
+        if turn is not None:
+            # Past the sheet's edge, the path would seem to leave the plane.
+            walk = turn - origin
+            covered.append(origin + walk / max(float(np.linalg.norm(walk)) / _LONGEST_WALK, 1))
+        _draw_span(picture, plane, origin, tips, covered)
 
     name = "y" if not frame.held.size else "y⊥"
     picture.rod(origin, y, "y")
@@ -37,6 +45,8 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     picture.handles.append(_handle("y", y, "y", spoken, {"type": "drag_y"}))
     if "fit" not in hidden:
         _draw_fit(picture, study, placement, hidden, closest)
+    if turn is not None:
+        _draw_path(picture, study, placement, turn)
     if "columns" not in hidden:
         _draw_columns(picture, study, origin, tips)
     if study.guess is not None:
@@ -46,11 +56,23 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
         picture.label("guess", guess, y, "guess")
         spoken = f"Your guess, with squared error {number(study.guess_squares)}"
         handle = _handle("guess", guess, "guess", spoken, {"type": "drag_guess"})
-        picture.handles.append({**handle, "within": plane.tolist()})
+        picture.handles.append({**handle, "within": picture.plane})
     picture.rod(origin, origin, "muted", "ball")
     if frame.axes_are_samples:
         _add_depth_guides(picture, placement)
     return picture
+
+
+def draw_shadows(picture: Picture, placement: Placement) -> None:
+    """On each column, the foot of the perpendicular from y, which is also that from Py."""
+    origin, y, plane = -placement.centre, placement.y, placement.frame.plane
+    closest = placement.point(y @ plane.T @ plane)
+    for arrow in placement.arrows[:_MOST_ARROWS]:
+        foot = placement.point(arrow * (arrow @ y) / (arrow @ arrow or 1.0))
+        picture.rod(origin, foot, "column", "thin")
+        picture.rod(closest, foot, "muted", "dashed")
+        picture.rod(foot, foot, "muted", "ball")
+        picture.label("shadow", foot, closest, "muted")
 
 
 def _term_label(study: Study, term: int) -> str:
@@ -171,15 +193,23 @@ def _draw_fit(
             picture.rod(fitted + up, fitted + up + back, "residual", "thin")
             picture.rod(fitted + back, fitted + up + back, "residual", "thin")
 
-    if "path" not in hidden and len(frame.drawn) == 2 and fit.determined[frame.drawn].all():
-        first = frame.drawn[0]
-        turn = placement.point(fit.coefficients[first] * frame.arrows[0])
-        for term, start, end in zip(frame.drawn, (origin, turn), (turn, fitted), strict=True):
-            picture.rod(start, end, "column", "dashed")
-            if 0.3 < np.linalg.norm(end - start) < 4:
-                share = 0.85 if term == first else 0.5
-                text = f"θ{subscript(term)}x{subscript(term)}"
-                picture.label(text, start + share * (end - start), y, "column", "symbol small")
+
+def _turn_of_the_path(study: Study, placement: Placement) -> Array | None:
+    """Where the walk to Py changes from one column to the other, if the data settle that."""
+    fit, frame = study.fit, placement.frame
+    if len(frame.drawn) != 2 or not fit.determined[frame.drawn].all():
+        return None
+    return placement.point(fit.coefficients[frame.drawn[0]] * frame.arrows[0])
+
+
+def _draw_path(picture: Picture, study: Study, placement: Placement, turn: Array) -> None:
+    y = placement.point(placement.y)
+    legs = ((-placement.centre, turn, 0.85), (turn, placement.tip(study.fit.fitted), 0.5))
+    for term, (start, end, share) in zip(placement.frame.drawn, legs, strict=True):
+        picture.rod(start, end, "column", "dashed")
+        if 0.3 < np.linalg.norm(end - start) < 4:
+            text = f"θ{subscript(term)}x{subscript(term)}"
+            picture.label(text, start + share * (end - start), y, "column", "symbol small")
 
 
 def _caption(study: Study, placement: Placement) -> str:

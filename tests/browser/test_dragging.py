@@ -49,6 +49,12 @@ def test_longley_in_both_scenes(page):
     with served(reference.path("published", "longley.csv"), "--target", "employed") as own:
         page.open(url=own.url)
         assert page.rss == pytest.approx(836424.055505915)
+        page.press("Present")
+        assert page.run(
+            "return [...document.querySelectorAll('#sample-table input')]"
+            ".every((cell) => cell.scrollWidth <= cell.clientWidth)"
+        )
+        page.press("Present")
         drag_and_check(page, "sample-3", [12, -30])
         drag_and_check(page, "y", [-60, 50])
         assert "#" not in page.driver.current_url
@@ -93,6 +99,15 @@ def test_keys_move_a_handle_and_a_lock_keeps_it_on_one_axis(page):
     first, second, third = page.scene["data"]["columns"]["y"]
     assert (first, third) == (0, 2)
     assert second < 4
+
+
+def test_a_column_moved_in_the_plane_leaves_the_fit(page):
+    before = page.open().act(type="open_example", value="two-columns").rss
+    end = page.choose("Lock drags to an axis", "plane").drag("column-1", [20, 25])
+    assert page.handle("column-1") == pytest.approx(end, abs=1)
+    assert page.rss == pytest.approx(before, rel=0.01)
+    page.choose("Lock drags to an axis", "").drag("column-1", [-20, -25])
+    assert page.rss != pytest.approx(before, rel=0.05)
 
 
 def test_pointing_at_a_sample_lights_its_axis_component_and_row(page):

@@ -45,6 +45,18 @@ def test_claims(name, at):
         assert RELATIONS[relation](facts[left], value_of(right, facts)), (claim, facts[left])
 
 
+def test_shadows_fall_at_right_angles_to_their_columns():
+    study = after(example(), "go_to_step", name="closest-point", step=3)
+    space = drawn(study, "lessons")["pictures"]["space"]
+    labels = {label["text"]: np.array(label["from"]) for label in space["labels"]}
+    tips = {handle["name"]: np.array(handle["at"]) for handle in space["handles"]}
+    feet = [np.array(label["at"]) for label in space["labels"] if label["text"] == "shadow"]
+    origin = labels["x₁: x"]
+    for foot, name, share in zip(feet, ("column-0", "column-1"), (6 / 3, 8 / 6), strict=True):
+        assert foot - origin == pytest.approx(share * (tips[name] - origin))
+        assert (tips["y"] - foot) @ (foot - origin) == pytest.approx(0)
+
+
 def test_a_clicker_walks_through_all_nine():
     study, seen = after(example(), "go_to_step", name=STEPS[0][0]), []
     while (place := study.scene.lesson) not in seen:
