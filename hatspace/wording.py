@@ -16,9 +16,11 @@ def number(value: float | None, digits: int = 4) -> str:
         return "—"
     if math.isinf(value):
         return "∞" if value > 0 else f"{MINUS}∞"
-    text = f"{value + 0.0:.{digits}g}"
+    # Four digits stay unbroken, so that a year reads as one.
+    comma = "," if abs(value) >= 10_000 else ""
+    text = f"{value + 0.0:{comma}.{digits}g}"
     if "e+" in text and abs(value) < 1e9:
-        text = f"{value:,.0f}"
+        text = f"{value:{comma}.0f}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", MINUS)
 
 

@@ -48,6 +48,8 @@ def iterate(
     r = factor @ change
     curvatures = np.linalg.svd(r, compute_uv=False)[:rank] ** 2 if rank else np.ones(1)
     valley = Valley(q, r, float(curvatures[0]), max(float(curvatures[-1]), 1e-300))
+    # Rounding in the gradient hides errors below κ²·ε.
+    tolerance = max(tolerance, min(4 * EPSILON * valley.steepest / valley.flattest, 1e-8))
 
     def walk(targets: Array) -> tuple[Array, Array, Status]:
         return _walk(valley, targets, stepper, steps, tolerance)
@@ -55,7 +57,7 @@ def iterate(
     path, losses, status = walk(y)
     taken = f"{len(path) - 1:,} step{'s' * (len(path) != 2)}"
     note = {
-        "solved": f"Converged in {taken}.",
+        "solved": f"Converged in {taken}, to a tolerance of {tolerance:.1g}.",
         "stopped": f"Stopped after {taken}, short of the answer. Allow more steps.",
         "diverged": f"Diverged: the loss grew over {taken}. Lower the rate.",
     }[status]
@@ -82,8 +84,6 @@ def _walk(
 ) -> tuple[Array, Array, Status]:
     reachable = valley.q.T @ targets
     floor = float(np.sum((targets - valley.q @ reachable) ** 2))
-    # Rounding in the gradient hides errors below κ²·ε.
-    tolerance = max(tolerance, min(4 * EPSILON * valley.steepest / valley.flattest, 1e-8))
     least_size = np.vdot(targets, targets) / valley.steepest
     position = np.zeros((valley.r.shape[1], *np.shape(targets)[1:]))
     path, losses, upcoming = [], [], stepper(valley, targets)

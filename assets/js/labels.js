@@ -3,6 +3,12 @@
 import { clamp, length, subtract } from "./vectors.js";
 
 const TURNS = [0, 40, -40, 80, -80, 125, -125, 180].map((degrees) => (degrees * Math.PI) / 180);
+/** A turn and a multiple of the gap. An axis title stays outside its axis, past the ticks. */
+const TRIES = {
+  usual: TURNS.map((turn) => [turn, 1]),
+  tick: [[0, 1]],
+  title: [1, 1.5, 2].flatMap((reach) => TURNS.slice(0, 3).map((turn) => [turn, reach])),
+};
 const GAPS = { tick: 6, title: 30, "top title": 8, axis: 5 };
 const USUAL_GAP = 14;
 
@@ -48,23 +54,23 @@ export class Labels {
       const outward = subtract(point, surface.toScreen(label.from));
       const angle = length(outward) > 2 ? Math.atan2(outward[1], outward[0]) : -0.8;
       const gap = (GAPS[label.style] ?? USUAL_GAP) * surface.style.weight;
-      const placeAt = (turn) => {
+      const placeAt = ([turn, reach] = TRIES.tick[0]) => {
         const way = [Math.cos(angle + turn), Math.sin(angle + turn)];
         const half = Math.min(...way.map((part, k) => size[k] / 2 / Math.abs(part)));
         const middle = point.map((value, k) =>
-          clamp(value + way[k] * (gap + half), size[k] / 2 + 4, room[k] - size[k] / 2 - 4),
+          clamp(value + way[k] * (reach * gap + half), size[k] / 2 + 4, room[k] - size[k] / 2 - 4),
         );
         return { middle, size };
       };
       const isClear = (place) => !taken.some((other) => overlap(place, other));
       const isOpen = (place) => isClear(place) && !lines.some((line) => crosses(line, place));
       const firstThatIs = (test) => {
-        const turn = (label.style === "tick" ? [0] : TURNS).find((each) => test(placeAt(each)));
-        return turn === undefined ? null : placeAt(turn);
+        const found = (TRIES[label.style] ?? TRIES.usual).find((each) => test(placeAt(each)));
+        return found && placeAt(found);
       };
       const free = firstThatIs(isOpen) ?? (isFaint(at) ? null : firstThatIs(isClear));
       const inView = point.every((value, k) => value > -20 && value < room[k] + 20);
-      const place = free ?? (label.style === "tick" || isFaint(at) ? null : placeAt(0));
+      const place = free ?? (label.style === "tick" || isFaint(at) ? null : placeAt());
       spans[at].style.opacity = place && inView ? 1 : 0;
       if (!place) continue;
       taken.push(place);

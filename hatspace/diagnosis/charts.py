@@ -12,7 +12,7 @@ from hatspace.diagnosis.verdict import INDEX_ALARM
 from hatspace.palette import Palette
 from hatspace.wording import number
 
-MOST_TERMS = 24
+MOST_TERMS = 20
 _MOST_INDICES = 6
 
 
@@ -45,7 +45,7 @@ def correlation_map(report: Report, palette: Palette) -> Figure:
         "hovertemplate": "%{text}: %{z}<extra></extra>",
         "texttemplate": "%{z:.2f}" if len(shown) <= 8 else "",
         "colorscale": [[0, palette["residual"]], [0.5, palette["page"]], [1, palette["fit"]]],
-        "colorbar": {"thickness": 8, "outlinewidth": 0, "tickvals": [-1, 0, 1]},
+        "showscale": False,
         "zmin": -1,
         "zmax": 1,
         "xgap": 1,
@@ -55,7 +55,7 @@ def correlation_map(report: Report, palette: Palette) -> Figure:
     return figure(
         palette,
         [heat],
-        xaxis=named_axis(palette, labels, tickangle=-55, **small),
+        xaxis=named_axis(palette, labels, tickangle=-90, **small),
         yaxis=named_axis(palette, labels, autorange="reversed", **small),
         meta={"terms": names},
     )
@@ -141,7 +141,8 @@ class Chart(NamedTuple):
 CHARTS = {
     "correlations": Chart(
         "Correlations",
-        f"Alike columns sit together. Of many, the {MOST_TERMS} most involved are shown.",
+        "Blue is +1 and orange −1, and alike columns sit together. "
+        f"Of many, the {MOST_TERMS} most involved are shown.",
         correlation_map,
     ),
     "singular": Chart(

@@ -15,7 +15,7 @@ from hatspace.diagnosis.verdict import Item, Verdict, checklist, false_alarms, g
 from hatspace.models.model import Model
 from hatspace.models.plan import Plan, plan_model
 from hatspace.models.problem import table_problem
-from hatspace.tables.table import Table
+from hatspace.tables.table import HEAD_ROWS, Table
 from hatspace.wording import counted, listed
 from solvers.arrays import Indices
 
@@ -170,7 +170,10 @@ def _notes(table: Table, plan: Plan, problem: Problem, by_default: bool) -> list
 
 
 def _first_gaps(table: Table, plan: Plan) -> str:
-    rows = table.head.rows[~table.head.complete(plan.gaps)]
+    # A scene keeps its drawn rows apart, so the first rows are in the heads of both parts.
+    heads = [part.head for part in table.parts or (table,)]
+    rows = np.sort(np.concatenate([head.rows[~head.complete(plan.gaps)] for head in heads]))
+    rows = rows[rows <= HEAD_ROWS]
     return (
         f", starting with data row{'s' * (len(rows) > 1)} {listed(rows[:5])}" if len(rows) else ""
     )

@@ -57,9 +57,10 @@ def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Fig
         )
         return figure(palette, [{**dots, "marker": marker, "hoverinfo": "skip"}], xaxis=x, yaxis=y)
 
-    flipping = [
-        term for term in np.argsort(-shaken.flips) if term in known and shaken.flips[term] >= 0.01
-    ]
+    # A column with no effect flips half the time too, so those that overlap come first.
+    blamed = {term for finding in report.findings for term in finding.terms}
+    flipping = [term for term in known if shaken.flips[term] >= 0.01]
+    flipping.sort(key=lambda term: (term not in blamed, -shaken.flips[term]))
     flips = listed(f"{shortened(names[term])} {shaken.flips[term]:.0%}" for term in flipping)
     sentence = (
         f"The noise is redrawn {SHAKES} times at its estimated size, and the model refitted. "

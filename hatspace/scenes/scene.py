@@ -94,7 +94,7 @@ class View:
     twice: bool = False
     concealed: bool = False
     camera: Camera = Camera()
-    data_camera: Camera = Camera(yaw=32.0, pitch=18.0)
+    data_camera: Camera = Camera(yaw=32.0, pitch=18.0, zoom=0.9)
     framing: Framing | None = None
 
 

@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from geometry.remedies import shake
+from hatspace.diagnosis.report import make_report
 from hatspace.models.summary import fold_of
 from hatspace.pages.comparison import compare
 from hatspace.pages.script import write_script
@@ -97,3 +98,12 @@ def test_signs_flip_as_often_as_theory_says():
     assert shake(study.problem, study.fit).flips == pytest.approx(
         norm.sf(abs(peer.tvalues)), abs=0.06
     )
+
+
+def test_the_page_names_incomplete_rows_whether_drawn_or_stored():
+    columns = simulated(1000)
+    columns["x0"][[0, 1, 5]] = np.nan
+    study = study_of(columns)
+    assert {1, 2, 6} & set(study.scene.data.rows) == {1, 6}
+    notes = make_report(study.table, study.scene.model).notes
+    assert "starting with data rows 1, 2 and 6." in " ".join(notes)
