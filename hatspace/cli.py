@@ -1,6 +1,7 @@
 """The `hatspace` command."""
 
 import csv
+import gc
 import io
 import json
 import sys
@@ -66,11 +67,15 @@ def serve(
     repeats: Repeated = None,
 ) -> None:
     """Open the app."""
+    # Modules hold no garbage, and searching them for it slows the start.
+    gc.disable()
     from hatspace.models.plan import default_target
     from hatspace.tables.reader import read_table
     from hatspace.web.launch import launch
     from hatspace.web.opening import Opening
 
+    gc.freeze()
+    gc.enable()
     opening = None
     if file is not None:
         with _progress_bar():

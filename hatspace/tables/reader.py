@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from hatspace.errors import InputError
-from hatspace.tables.delimited import read_delimited
-from hatspace.tables.frames import read_frame, read_parquet
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.table import Table
 
@@ -15,6 +13,9 @@ ZIP_START = b"PK\x03\x04"
 
 def read_table(data: Any, options: ReadOptions | None = None) -> Table:
     """From a path, a dict of arrays, or a pandas, polars or Dask frame."""
+    # Each format's library loads on first use, so that the app starts without it.
+    from hatspace.tables.frames import read_frame
+
     options = options or ReadOptions()
     if isinstance(data, str | os.PathLike):
         try:
@@ -35,6 +36,9 @@ def first_bytes(path: Path) -> bytes:
 
 
 def _read_path(path: Path, options: ReadOptions) -> Table:
+    from hatspace.tables.delimited import read_delimited
+    from hatspace.tables.frames import read_parquet
+
     if path.is_dir() or (start := first_bytes(path)) == b"PAR1":
         return read_parquet(path, options)
     if start == ZIP_START:

@@ -14,7 +14,6 @@ from hatspace.markup import macros
 from hatspace.pages import dialogs
 from hatspace.pages.checks import can_check_all_rows, checks_panel
 from hatspace.pages.comparison import compare, diagnosed
-from hatspace.pages.script import write_script
 from hatspace.scenes.files import save_scene
 from hatspace.scenes.scene import scene_from
 from hatspace.scenes.study import Study
@@ -32,10 +31,16 @@ def write_report(study: Study, file: IO[bytes]) -> None:
     file.write(standalone_page(report, remedies).encode())
 
 
+def write_model(study: Study, file: IO[bytes]) -> None:
+    from hatspace.pages.script import write_script  # Slow to import.
+
+    write_script(diagnosed(study), file)
+
+
 WRITERS: dict[str, Callable[[Study, IO[bytes]], None]] = {
     "scene": lambda study, file: save_scene(study.scene, study.store, file),
     "report": write_report,
-    "script": lambda study, file: write_script(diagnosed(study), file),
+    "script": write_model,
 }
 
 

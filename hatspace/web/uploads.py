@@ -21,7 +21,6 @@ from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.reader import read_table
-from hatspace.tables.workbook import sheet_names
 from hatspace.web.site import Site
 from hatspace.wording import shortened
 
@@ -72,6 +71,8 @@ class Uploads:
             watcher.cancel()
 
     def _read(self, path: Path, query: dict[str, Any]) -> dict[str, Any]:
+        from hatspace.tables.workbook import sheet_names  # Slow to import.
+
         store, name, sheet = (
             self._site.store,
             shortened(query.get("name", "Your data"), 80),
