@@ -16,13 +16,13 @@ export class Drag {
     this.action = null;
   }
 
-  /** `lock` is an index into the picture's axes, "nearest" or "plane". */
+  /** `lock` is an index into the picture's axes, "nearest" or "plane". A handle's own lock wins. */
   moveBy(offset, { lock = null, snap = true } = {}) {
     const { stage, handle } = this;
     const room = [stage.surface.width, stage.surface.height];
     const inside = add(this.start, offset).map((value, k) => clamp(value, EDGE, room[k] - EDGE));
     offset = subtract(inside, this.start);
-    const within = lock === "plane" ? this.plane : handle.within;
+    const within = (handle.lock ?? lock) === "plane" ? this.plane : null;
     const axis = within ? null : this.#axis(lock, offset);
     const directions = within ?? (axis && [axis]);
     const step = directions ? this.#along(directions, offset) : stage.surface.fromScreen(offset);

@@ -115,7 +115,7 @@ export class Gestures {
       [this.#drag, this.#keyOffset] = [new Drag(this.stage, { ...handle, at }), [0, 0]];
     }
     // Along a locked axis, up and right mean more, whichever way it points.
-    const axis = !handle.within && this.stage.picture.axes[lock];
+    const axis = this.stage.picture.axes[handle.lock ?? lock];
     if (axis) way = scale(unit(this.#drag.onScreen(axis.along)), way[0] - way[1]);
     this.#keyOffset = add(this.#keyOffset, way);
     this.on.move(this.#drag.moveBy(this.#keyOffset, { lock }));

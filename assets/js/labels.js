@@ -3,10 +3,11 @@
 import { clamp, length, subtract } from "./vectors.js";
 
 const TURNS = [0, 40, -40, 80, -80, 125, -125, 180].map((degrees) => (degrees * Math.PI) / 180);
+const STRAIGHT_OUT = [0, 1];
 /** A turn and a multiple of the gap. An axis title stays outside its axis, past the ticks. */
 const TRIES = {
   usual: TURNS.map((turn) => [turn, 1]),
-  tick: [[0, 1]],
+  tick: [STRAIGHT_OUT],
   title: [1, 1.5, 2].flatMap((reach) => TURNS.slice(0, 3).map((turn) => [turn, reach])),
 };
 const GAPS = { tick: 6, title: 30, "top title": 8, axis: 5 };
@@ -54,7 +55,7 @@ export class Labels {
       const outward = subtract(point, surface.toScreen(label.from));
       const angle = length(outward) > 2 ? Math.atan2(outward[1], outward[0]) : -0.8;
       const gap = (GAPS[label.style] ?? USUAL_GAP) * surface.style.weight;
-      const placeAt = ([turn, reach] = TRIES.tick[0]) => {
+      const placeAt = ([turn, reach]) => {
         const way = [Math.cos(angle + turn), Math.sin(angle + turn)];
         const half = Math.min(...way.map((part, k) => size[k] / 2 / Math.abs(part)));
         const middle = point.map((value, k) =>
@@ -70,7 +71,7 @@ export class Labels {
       };
       const free = firstThatIs(isOpen) ?? (isFaint(at) ? null : firstThatIs(isClear));
       const inView = point.every((value, k) => value > -20 && value < room[k] + 20);
-      const place = free ?? (label.style === "tick" || isFaint(at) ? null : placeAt());
+      const place = free ?? (label.style === "tick" || isFaint(at) ? null : placeAt(STRAIGHT_OUT));
       spans[at].style.opacity = place && inView ? 1 : 0;
       if (!place) continue;
       taken.push(place);

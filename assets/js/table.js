@@ -26,7 +26,10 @@ export class SampleTable {
     scroller.addEventListener("pointerover", (event) => point(rowOf(event), false));
     scroller.addEventListener("pointerleave", () => point(null));
     scroller.addEventListener("focusin", ({ target }) => target.select?.());
-    scroller.addEventListener("scroll", () => this.#fill(true));
+    scroller.addEventListener("scroll", () => {
+      this.#fill(true);
+      this.#measureView();
+    });
     scroller.addEventListener("input", ({ target }) => (target.typed = true));
     scroller.addEventListener("change", ({ target }) => (target.typed = false));
     scroller.addEventListener("keydown", (event) => event.key === "Enter" && this.#goDown(event));
@@ -38,6 +41,9 @@ export class SampleTable {
     if (shape !== this.#shape) this.#build(rows);
     this.#shape = shape;
     this.#fill(!live);
+    if (live) return;
+    this.#widen();
+    this.#measureView();
   }
 
   light(name, scroll) {
@@ -63,8 +69,9 @@ export class SampleTable {
         if (field[key] !== text && !field.typed) field[key] = text;
       }),
     );
-    if (!all) return;
-    this.#widen();
+  }
+
+  #measureView() {
     const { scrollTop, scrollHeight, clientHeight } = this.scroller;
     const rows = (pixels) => Math.floor((pixels / scrollHeight) * (this.#fields.length + 1));
     if (scrollHeight) this.#view = [Math.max(rows(scrollTop) - 1, 0), rows(scrollTop + clientHeight) + 1];

@@ -1,5 +1,6 @@
 """Names what the geometry found: which columns are to blame, and in what way."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -75,6 +76,10 @@ def term_families(plan: Plan, head: Batch, inflation: Array) -> Indices:
         for at, root in zip(suspects, power_families(sample), strict=True):
             families[families == at] = suspects[root]
     return families
+
+
+def blamed_terms(findings: Iterable[Finding]) -> set[int]:
+    return {term for finding in findings for term in finding.terms}
 
 
 def find_dependencies(

@@ -6,6 +6,7 @@ import numpy as np
 
 from geometry.inference import CONFIDENCE
 from geometry.overlap import ALARM
+from hatspace.diagnosis.findings import blamed_terms
 from hatspace.diagnosis.report import Report
 from hatspace.diagnosis.verdict import INDEX_ALARM
 from hatspace.wording import listed, number
@@ -80,7 +81,7 @@ def _coefficients(report: Report) -> Listing:
         "generalized VIF (Fox and Monette), and its levels are measured from the one not listed. "
         "Intervals use Student's t and assume independent errors of equal variance.",
         {at for at, value in enumerate(estimates.inflation) if value >= ALARM}
-        | {term for finding in report.findings for term in finding.terms},
+        | blamed_terms(report.findings),
     )
 
 

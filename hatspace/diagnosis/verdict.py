@@ -8,7 +8,7 @@ import numpy as np
 from geometry.conditioning import Conditioning
 from geometry.overlap import ALARM, CHANCE, MOST_GROUPS
 from geometry.problem import Problem
-from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.findings import Finding, blamed_terms
 from hatspace.models.plan import Plan
 from hatspace.wording import counted, listed, number
 from solvers.arrays import Array, Indices
@@ -89,7 +89,7 @@ def false_alarms(
     conditioning: Conditioning,
 ) -> list[str]:
     """Why other tools' figures may look alarming where nothing is wrong."""
-    remarks, blamed = [], {term for finding in findings for term in finding.terms}
+    remarks, blamed = [], blamed_terms(findings)
     for family in np.flatnonzero(np.bincount(families) > 1):
         members = np.flatnonzero(families == family)
         if (

@@ -31,7 +31,7 @@ def render(study: Study, page: str = "explore", live: bool = False) -> dict[str,
         "data": draw_data_space(DataView(study), hidden),
     }
     if step is not None and step.shadows:
-        draw_shadows(pictures["space"], place(study))
+        draw_shadows(pictures["space"], study, place(study))
     standardise = scene.method.standardise if scene.method.name in ITERATIVE else None
     said = "" if concealed else notice(study)
     panels = {

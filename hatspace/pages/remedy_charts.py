@@ -7,6 +7,7 @@ from geometry.problem import Problem
 from geometry.remedies import SHAKES, cross_validated_errors, penalty_grid, shake
 from hatspace.charts import Figure, as_text, axis, empty, figure, line, note
 from hatspace.diagnosis.charts import pair_of
+from hatspace.diagnosis.findings import blamed_terms
 from hatspace.diagnosis.report import Report
 from hatspace.palette import Palette
 from hatspace.scenes.methods import method_options
@@ -58,7 +59,7 @@ def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Fig
         return figure(palette, [{**dots, "marker": marker, "hoverinfo": "skip"}], xaxis=x, yaxis=y)
 
     # A column with no effect flips half the time too, so those that overlap come first.
-    blamed = {term for finding in report.findings for term in finding.terms}
+    blamed = blamed_terms(report.findings)
     flipping = [term for term in known if shaken.flips[term] >= 0.01]
     flipping.sort(key=lambda term: (term not in blamed, -shaken.flips[term]))
     flips = listed(f"{shortened(names[term])} {shaken.flips[term]:.0%}" for term in flipping)

@@ -1,6 +1,7 @@
 """The picture in which each column is one arrow."""
 
 from collections.abc import Set
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,13 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     picture, frame = Picture(3, _caption(study, placement)), placement.frame
     origin, y = -placement.centre, placement.point(placement.y)
     tips = placement.point(placement.arrows[:_MOST_ARROWS])
-    closest = placement.tip(study.problem.best.fitted)
+    closest, fitted = placement.tip(study.problem.best.fitted), placement.tip(study.fit.fitted)
     plane = frame.plane @ placement.rotation
     picture.plane = plane.tolist()
     _draw_axes(picture, study, placement, hidden)
     turn = None if {"fit", "path"} & hidden else _turn_of_the_path(study, placement)
     if "plane" not in hidden:
-        covered = [closest, placement.tip(study.fit.fitted)]
+        covered = [closest, fitted]
         if turn is not None:
             # Past the sheet's edge, the path would seem to leave the plane.
             walk = turn - origin
@@ -46,7 +47,7 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     if "fit" not in hidden:
         _draw_fit(picture, study, placement, hidden, closest)
     if turn is not None:
-        _draw_path(picture, study, placement, turn)
+        _draw_path(picture, frame.drawn, (origin, turn, fitted), y)
     if "columns" not in hidden:
         _draw_columns(picture, study, origin, tips)
     if study.guess is not None:
@@ -56,17 +57,17 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
         picture.label("guess", guess, y, "guess")
         spoken = f"Your guess, with squared error {number(study.guess_squares)}"
         handle = _handle("guess", guess, "guess", spoken, {"type": "drag_guess"})
-        picture.handles.append({**handle, "within": picture.plane})
+        picture.handles.append({**handle, "lock": "plane"})
     picture.rod(origin, origin, "muted", "ball")
     if frame.axes_are_samples:
         _add_depth_guides(picture, placement)
     return picture
 
 
-def draw_shadows(picture: Picture, placement: Placement) -> None:
+def draw_shadows(picture: Picture, study: Study, placement: Placement) -> None:
     """On each column, the foot of the perpendicular from y, which is also that from Py."""
-    origin, y, plane = -placement.centre, placement.y, placement.frame.plane
-    closest = placement.point(y @ plane.T @ plane)
+    origin, y = -placement.centre, placement.y
+    closest = placement.tip(study.problem.best.fitted)
     for arrow in placement.arrows[:_MOST_ARROWS]:
         foot = placement.point(arrow * (arrow @ y) / (arrow @ arrow or 1.0))
         picture.rod(origin, foot, "column", "thin")
@@ -202,10 +203,8 @@ def _turn_of_the_path(study: Study, placement: Placement) -> Array | None:
     return placement.point(fit.coefficients[frame.drawn[0]] * frame.arrows[0])
 
 
-def _draw_path(picture: Picture, study: Study, placement: Placement, turn: Array) -> None:
-    y = placement.point(placement.y)
-    legs = ((-placement.centre, turn, 0.85), (turn, placement.tip(study.fit.fitted), 0.5))
-    for term, (start, end, share) in zip(placement.frame.drawn, legs, strict=True):
+def _draw_path(picture: Picture, terms: list[int], stops: tuple[Array, ...], y: Array) -> None:
+    for term, (start, end), share in zip(terms, pairwise(stops), (0.85, 0.5), strict=True):
         picture.rod(start, end, "column", "dashed")
         if 0.3 < np.linalg.norm(end - start) < 4:
             text = f"θ{subscript(term)}x{subscript(term)}"
