@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from hatspace.tables.batch import Batch, Column
 from hatspace.tables.dates import MICROSECONDS_A_DAY, DateSpelling
 from hatspace.tables.options import ReadOptions
+from hatspace.tables.profile import Profiles
 from hatspace.tables.spelling import Spelling, decide, read_labels, tidy, without_no_number
 from hatspace.wording import counted, listed
 from solvers.arrays import Array, Indices, Mask
@@ -46,6 +48,10 @@ class Cleaner:
         columns = {name: self._read(name, cells, lines) for name, cells in typed.items()}
         self.rows += len(rows)
         return Batch(rows, columns)
+
+    def with_units(self, columns: Profiles) -> Profiles:
+        dates = [name for name, kind in self._spellings.items() if isinstance(kind, DateSpelling)]
+        return columns | {name: replace(columns[name], unit="date") for name in dates}
 
     def forget(self, line: int) -> None:
         """This row turned out to be no sample, so its odd cells are of no interest."""

@@ -94,6 +94,7 @@ def _table(
         raise InputError("The table has no rows.")
     cleaner = Cleaner(options)
     table = Table.of((cleaner.clean(named(header, part)) for part in parts), store)
+    table = replace(table, columns=cleaner.with_units(table.columns))
     return replace(table, notes=tuple(cleaner.notes()), set_aside=header.set_aside)
 
 

@@ -3,12 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from hatspace import limits
 from hatspace.tables.batch import Batch, Column, Labels, level_key
 from solvers.design import is_exact
+
+Unit = Literal["date", "duration"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,8 @@ class Profile:
     """Whole numbers only, which carry no rounding."""
     spellings: Counter[str] = field(default_factory=Counter)
     crowded: bool = False
+    unit: Unit | None = None
+    """Both count in days, with fractions: a date since 1970-01-01 UTC, and a duration in all."""
 
     @classmethod
     def of(cls, column: Column) -> "Profile":
@@ -57,6 +62,7 @@ class Profile:
             self.exact and other.exact,
             Counter() if crowded else spellings,
             crowded,
+            self.unit or other.unit,
         )
 
     @property

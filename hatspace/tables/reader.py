@@ -1,6 +1,7 @@
 """The one way in for users' data, from the page, the command line and Python."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,9 @@ def read_table(data: Any, options: ReadOptions | None = None) -> Table:
 
     options = options or ReadOptions()
     if isinstance(data, str | os.PathLike):
+        path = Path(data).expanduser()
         try:
-            return _read_path(Path(data).expanduser(), options)
+            return replace(_read_path(path, options), name=path.name)
         except OSError as error:
             raise InputError(f"Cannot read {data}: {error.strerror or error}.") from error
     if hasattr(data, "to_delayed") and hasattr(data, "columns"):

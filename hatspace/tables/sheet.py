@@ -34,6 +34,7 @@ class Grid(NamedTuple):
 def read_sheet(grids: Iterable[Grid], header: Header, cleaner: Cleaner) -> Table:
     notes = list(header.notes)
     table = Table.of(_batches(grids, header, cleaner, notes))
+    table = replace(table, columns=cleaner.with_units(table.columns))
     return replace(table, notes=(*notes, *cleaner.notes()), set_aside=header.set_aside)
 
 

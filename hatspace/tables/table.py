@@ -28,6 +28,8 @@ class Table:
     """Columns that are no features unless asked for, and why."""
     parts: tuple["Table", ...] = ()
     """Tables that together have the same rows, gaps and labels, and may have counted them."""
+    name: str = ""
+    """The file's name without its folder. A frame has none."""
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
     """Results of passes, which live as long as the table."""
 
