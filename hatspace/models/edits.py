@@ -20,11 +20,15 @@ class Edit:
     column: str
     terms: tuple[Term, ...]
     weights: tuple[float, ...]
+    replaces: bool = False
+    """The sum takes the column's place. Subtracting the old values would leave rounding dust."""
 
     def applied(self, batch: Batch) -> Batch:
         change = encode(batch, self.terms) @ np.array(self.weights)
         if self.column in batch.columns:
-            change = batch.numbers(self.column) + np.nan_to_num(change)
+            old = batch.numbers(self.column)
+            new = change if self.replaces else old + change
+            change = np.where(np.isnan(old + change), old, new)
         return Batch(batch.rows, {**batch.columns, self.column: change})
 
 
@@ -44,7 +48,8 @@ def edited(table: Table, edit: Edit) -> Table:
             rows = summary.columns([term if term in kept else INTERCEPT for term in terms])
             for term in changed:
                 column = rows[:, terms.index(term)]
-                column *= -term.lead if is_new else 1.0
+                if is_new or edit.replaces:
+                    column[:] = -term.lead * summary.columns([INTERCEPT])[:, 0]
                 column += summary.columns(edit.terms) @ np.array(edit.weights)
             return Summary(terms, rows, summary.samples)
 

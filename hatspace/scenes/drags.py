@@ -7,15 +7,14 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.models.edits import Edit
-from hatspace.models.summary import plan_terms
+from hatspace.models.terms import INTERCEPT
+from hatspace.scenes.columns import add_to_column, rounded, set_to_multiple, with_cells
 from hatspace.scenes.data_space import DataView
 from hatspace.scenes.placement import Placement, place
 from hatspace.scenes.scene import Framing, Scene
 from hatspace.scenes.study import Study
-from solvers.arrays import Array, column_lengths, nonzero
+from solvers.arrays import Array, column_lengths
 
 Coordinate = Annotated[float, Field(ge=-1000, le=1000)]
 Spot = tuple[Coordinate, Coordinate, Coordinate]
@@ -23,12 +22,18 @@ Share = Annotated[float, Field(ge=-10, le=10)]
 
 _FINEST = 1e-3
 """Dragged values are rounded to this part of the picture, which is well under a pixel."""
+_DUST = 1e-9
+"""A tip this close to the origin, as a part of the picture, is there but for rounding."""
 
 
 def drag_y(study: Study, to: Spot) -> Scene:
     placement = place(study)
     y = placement.coordinates(np.array(to))
-    scene = _moved(study, study.plan.model.target, y - placement.y, placement.unit)
+    target = study.plan.model.target
+    if np.linalg.norm(y) <= _DUST * placement.unit:
+        scene = set_to_multiple(study, target, 0.0, INTERCEPT)
+    else:
+        scene = add_to_column(study, target, y - placement.y, _FINEST * placement.unit)
     return _framed(scene, study, placement, "space", placement.anchors(y=y))
 
 
@@ -39,10 +44,15 @@ def drag_column(
     placement, drawn = place(study), study.frame.drawn
     if term not in drawn or (onto not in drawn and to is None):
         raise InputError("That column is not in the picture.")
+    if reason := study.why_locked(term):
+        raise InputError(reason)
+    at = drawn.index(term)
     if onto in drawn:
-        tip = round(share, 2) * placement.arrows[drawn.index(onto)]
-        return _with_tip(study, placement, drawn.index(term), tip, exactly=True)
-    return _with_tip(study, placement, drawn.index(term), placement.coordinates(np.array(to)))
+        return _snapped(study, placement, at, drawn.index(onto), round(share, 2))
+    tip = placement.coordinates(np.array(to))
+    if np.linalg.norm(tip) <= _DUST * placement.unit:
+        return _snapped(study, placement, at, at, 0.0)
+    return _with_tip(study, placement, at, tip)
 
 
 def set_gap(study: Study, value: Annotated[float, Field(ge=-10, le=2)]) -> Scene:
@@ -79,10 +89,10 @@ def drag_sample(study: Study, sample: int, to: tuple[Coordinate, ...]) -> Scene:
     scene = _framed(study.scene, study, placement, "data", placement.anchors(), view)
     for term, value, size, moved in zip(view.features, values, sizes, moves, strict=False):
         if moved and term.is_number and term.column in scene.data.columns:
-            scene = _with_cells(scene, term.column, [sample], _rounded(value, size))
+            scene = with_cells(scene, term.column, [sample], rounded(value, _FINEST * size))
     if not view.is_partial:
         return (
-            _with_cells(scene, target, [sample], _rounded(values[-1], sizes[-1]))
+            with_cells(scene, target, [sample], rounded(values[-1], _FINEST * sizes[-1]))
             if moves[-1]
             else scene
         )
@@ -93,7 +103,7 @@ def drag_sample(study: Study, sample: int, to: tuple[Coordinate, ...]) -> Scene:
     slope = 1 - trial.held_effect(trial.study.fit.solve(nudge))[at]
     slope = math.copysign(max(abs(slope), 0.05), slope)
     y = trial.study.problem.y[at] + (values[-1] - trial.points[at, -1]) / slope
-    return _with_cells(scene, target, [sample], _rounded(y, sizes[-1]))
+    return with_cells(scene, target, [sample], rounded(y, _FINEST * sizes[-1]))
 
 
 def _towards(fixed: Array, tip: Array) -> tuple[Array, Array]:
@@ -111,47 +121,23 @@ def _with_tip(
         raise InputError(reason)
     arrows, stretch = placement.arrows, placement.stretch[at]
     change, arrows[at] = (tip - arrows[at]) / stretch, tip
-    size = None if exactly else placement.unit / stretch
-    scene = _moved(study, str(study.plan.terms[term].column), change, size)
+    step = None if exactly else _FINEST * placement.unit / stretch
+    scene = add_to_column(study, str(study.plan.terms[term].column), change, step)
     return _framed(scene, study, placement, "space", placement.anchors(arrows))
 
 
-def _moved(study: Study, column: str, coordinates: Array, size: float | None) -> Scene:
-    """With a vector of the frame added to a column, in every row."""
-    change, drawn = study.frame.axes @ coordinates, len(study.samples)
-    values = study.drawn_rows.numbers(column) + change[:drawn]
-    if size and study.frame.axes_are_samples:
-        values = _rounded(values, size)
-    scene = _with_cells(study.scene, column, study.samples.tolist(), values)
-    if (rest := scene.data.rest) is None:
-        return scene
-    if len(rest.edits) >= limits.SCENE_EDITS:
-        raise InputError(
-            f"A large table takes {limits.SCENE_EDITS} drags of a tip. "
-            "Reset, or save the scene and open it again."
-        )
-    # On the stored rows the frame is a mix of the model's own columns, so record that mix.
-    problem, plan = study.problem, study.plan
-    known = dict(zip(plan.terms, problem.design.working().T, strict=True))
-    known[plan.target] = problem.y - plan.target.lead * problem.ones
-    terms = plan_terms(plan)
-    stored = np.column_stack([known.get(term, problem.ones) for term in terms])[drawn:]
-    lengths = nonzero(column_lengths(stored))
-    weights = np.linalg.lstsq(stored / lengths, change[drawn:], rcond=1e-14)[0] / lengths
-    edit = Edit(column, terms, tuple(weights.tolist()))
-    return scene.with_data(rest=replace(rest, edits=(*rest.edits, edit)))
-
-
-def _with_cells(scene: Scene, column: str, places: list[int], values: Any) -> Scene:
-    cells = list(scene.data.columns[column])
-    for row, value in zip(places, np.ravel(values).tolist(), strict=True):
-        cells[row] = value + 0.0
-    return scene.with_data(columns={**scene.data.columns, column: cells})
-
-
-def _rounded(values: Any, size: float) -> Any:
-    decimals = -math.floor(math.log10(_FINEST * size))
-    return [round(value, decimals) for value in np.ravel(values).tolist()]
+def _snapped(study: Study, placement: Placement, at: int, onto: int, share: float) -> Scene:
+    """With one drawn column made an exact multiple of another."""
+    moved, fixed = (study.plan.terms[study.frame.drawn[place]] for place in (at, onto))
+    multiple = share * float(placement.stretch[onto] / placement.stretch[at])
+    scene = set_to_multiple(study, str(moved.column), multiple, fixed)
+    arrows = placement.arrows
+    arrows[at] = share * arrows[onto]
+    scene = _framed(scene, study, placement, "space", placement.anchors(arrows))
+    if scene.view.framing and study.frame.held.size:
+        # The column's part along the held terms has changed too, so its old scale is of no use.
+        return scene.with_view(framing=replace(scene.view.framing, ranges=()))
+    return scene
 
 
 def _framed(
