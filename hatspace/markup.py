@@ -1,17 +1,12 @@
 """The HTML templates and the static files beside them. Templates escape all that they are given."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hatspace import wording
-
-_PACKAGE = Path(__file__).parent
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
-"""Inside the package once it is installed, and beside it in a clone."""
 
 _TEMPLATES = Environment(
     loader=PackageLoader("hatspace"),

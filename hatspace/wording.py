@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from os.path import commonprefix
 
 MINUS = "\u2212"
 _ITALIC = str.maketrans("PXexyθ", "𝑃𝑋𝑒𝑥𝑦𝜃")
@@ -36,6 +37,37 @@ def percent(share: float) -> str:
 
 def shortened(name: str, most: int = 22) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def distinct_labels(names: Iterable[str], most: int = 22) -> list[str]:
+    """Shortened, but never to the same text: what tells similar names apart is kept.
+
+    >>> distinct_labels(["age", "household income in 2019", "household income in 2020"], 12)
+    ['age', 'house…n 2019', 'house…n 2020']
+    """
+    names = list(names)
+    labels = {name: shortened(name, most) for name in names}
+    alike: dict[str, list[str]] = {}
+    for name, label in labels.items():
+        alike.setdefault(label, []).append(name)
+    for group in alike.values():
+        if len(group) > 1:
+            labels |= _told_apart(group, most)
+    return [labels[name] for name in names]
+
+
+def _told_apart(names: list[str], most: int) -> dict[str, str]:
+    """The start that they share, then the shortest stretch from where they differ."""
+    head = most // 2 - 1
+    room = most - head - 1
+    longest = max(map(len, names))
+    shared = len(commonprefix(names))  # noqa: RUF071
+    start = max(min(shared, longest - room), head)
+    while True:
+        labels = {name: f"{name[:head]}…{shortened(name[start:], room)}" for name in names}
+        if len(set(labels.values())) == len(names):
+            return labels
+        room += 1
 
 
 def listed(names: Iterable[object], most: int = 8) -> str:

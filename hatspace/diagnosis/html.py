@@ -1,44 +1,84 @@
 """The report as HTML that needs no server and no network."""
 
-from importlib.resources import files
-
-from markupsafe import Markup
+import json
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element
 
 from hatspace.charts import CONFIG
+from hatspace.diagnosis import document
 from hatspace.diagnosis.charts import CHARTS
 from hatspace.diagnosis.listings import listings
 from hatspace.diagnosis.report import Report
-from hatspace.diagnosis.verdict import THRESHOLDS
-from hatspace.markup import ASSETS, macros, page
+from hatspace.elements import as_html, tag
 from hatspace.palette import LIGHT, theme_css
+from hatspace.static import ASSETS, PLOTLY_JS
 
-PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+)
+_PAGE_STYLE = (
+    "body { max-width: 60rem; margin: 1.5rem auto; font-family: system-ui, sans-serif; } "
+    "h1 { margin: 0 1rem; font-size: 1.2rem; }"
+)
 
 
-def standalone_page(report: Report, remedies: Markup | None = None) -> str:
-    return str(
-        page(
-            "standalone",
-            target=report.plan.model.target,
-            style=_style(),
-            body=_body(report, remedies, with_charts=True),
-            figures={name: chart.draw(report, LIGHT) for name, chart in CHARTS.items()},
-            config=CONFIG,
-            plotly=Markup(PLOTLY_JS.read_text(encoding="utf-8")),
-        )
+def standalone_page(report: Report, remedies: Sequence[Element] = ()) -> str:
+    target = report.plan.model.target
+    figures = {name: chart.draw(report, LIGHT) for name, chart in CHARTS.items()}
+    # A name that holds </script> must not end the script.
+    plain = json.dumps(figures).replace("<", "\\u003c")
+    drawing = (
+        f"for (const [id, {{ data, layout }}] of Object.entries({plain})) "
+        f"Plotly.newPlot(id, data, layout, {json.dumps(CONFIG)});"
     )
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("title", f"Hatspace: {target}"),
+        tag("link", rel="icon", href="data:,"),
+        tag("style", _style() + _PAGE_STYLE),
+    )
+    title = tag("h1", f"Collinearity in the model for {target}")
+    body = tag(
+        "body",
+        tag("main", title, _body(report, remedies, with_charts=True)),
+        tag("script", PLOTLY_JS.read_text(encoding="utf-8")),
+        tag("script", drawing),
+    )
+    return "<!DOCTYPE html>\n" + as_html(tag("html", head, body, lang="en"))
 
 
 def notebook_fragment(report: Report) -> str:
     """Without the charts, whose script would add megabytes to the notebook for each report."""
-    return f"<style>{_style()}</style>{_body(report, None, with_charts=False)}"
+    return as_html(tag("style", _style())) + as_html(_body(report, (), with_charts=False))
 
 
-def _style() -> Markup:
+def _style() -> str:
     sheet = (ASSETS / "css" / "report.css").read_text(encoding="utf-8")
-    return Markup(theme_css(".hatspace-report", "light") + sheet)
+    return theme_css(".hatspace-report", "light") + sheet
 
 
-def _body(report: Report, remedies: Markup | None, with_charts: bool) -> Markup:
-    charts = CHARTS if with_charts else {}
-    return macros("report").whole(report, THRESHOLDS, listings(report), charts, remedies)
+def _body(report: Report, remedies: Sequence[Element], with_charts: bool) -> Element:
+    charts = [
+        tag(
+            "section",
+            tag("h3", chart.title),
+            tag("div", class_="chart", id=name),
+            tag("p", chart.caption, class_="quiet"),
+        )
+        for name, chart in CHARTS.items()
+        if with_charts
+    ]
+    return tag(
+        "div",
+        document.verdict(report),
+        *map(document.finding, report.findings),
+        *document.remarks(report),
+        tag("section", *remedies) if remedies else None,
+        *charts,
+        *(tag("section", *document.titled(table)) for table in listings(report).values()),
+        # The last two stop a notebook from reading dollar signs in names as maths.
+        class_="report hatspace-report tex2jax_ignore mathjax_ignore",
+    )

@@ -1,13 +1,16 @@
 """A remedy's before and after, in words and figures."""
 
 from dataclasses import dataclass, replace
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from geometry.inference import Estimates
 from geometry.remedies import linear_estimates
+from hatspace.diagnosis import document
 from hatspace.diagnosis.equations import linear_sum
 from hatspace.diagnosis.listings import Listing, coefficient_text
+from hatspace.elements import tag
 from hatspace.models.edits import in_own_units
 from hatspace.scenes.methods import SHRINKING
 from hatspace.scenes.scene import Method
@@ -24,6 +27,19 @@ class Comparison:
     remarks: list[str]
     formulas: list[str]
     listing: Listing
+
+    def described(self) -> list[Element]:
+        changes = (
+            tag("p", tag("span", label, class_="quiet"), tag("b", f"{before} → {after}"))
+            for label, before, after in self.headlines
+        )
+        return [
+            tag("h3", "Before and after"),
+            tag("div", *changes, class_="changes"),
+            tag("p", " ".join(self.remarks)),
+            *(tag("code", formula) for formula in self.formulas),
+            document.listing(self.listing),
+        ]
 
 
 def diagnosed(study: Study) -> Study:

@@ -1,23 +1,24 @@
 """The Diagnose page: which columns overlap, whether it matters, and what to do."""
 
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from dash import Input, State, html
 from dash.development.base_component import Component
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from hatspace import limits
-from hatspace.diagnosis.charts import CHARTS, pair_of
-from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis import document
+from hatspace.diagnosis.charts import CHARTS
 from hatspace.diagnosis.listings import listings, notable_rows_listing
-from hatspace.diagnosis.report import Report, make_report
-from hatspace.diagnosis.verdict import THRESHOLDS
+from hatspace.diagnosis.report import make_report
+from hatspace.elements import as_html
 from hatspace.markup import macros
 from hatspace.pages.comparison import compare, diagnosed
 from hatspace.pages.dash_page import DashPage, Outputs, graph, in_browser
+from hatspace.pages.offers import offers
 from hatspace.pages.remedy_charts import ridge_path, shake_view
 from hatspace.palette import Palette
-from hatspace.scenes.remedies import can_combine
 from hatspace.scenes.study import Study
 from hatspace.tables.table import Table
 from hatspace.wording import shortened
@@ -45,7 +46,10 @@ def register(page: DashPage) -> Component:
 def report_section(study: Study, palette: Palette) -> Outputs:
     study, templates = diagnosed(study), macros("diagnose")
     report = make_report(study.table, study.scene.model)
-    offers = [(finding, _offers(study, report, finding)) for finding in report.findings]
+    offered = [
+        (_html(*document.finding(finding)), offers(study, report, finding))
+        for finding in report.findings
+    ]
     most = report.problem.span.rank - report.problem.has_intercept
     components = max(most - max(sum(not finding.exact for finding in report.findings), 1), 1)
     kept = study.scene.method.components
@@ -53,7 +57,12 @@ def report_section(study: Study, palette: Palette) -> Outputs:
     tables = {name: table for name, table in listings(report).items() if name != "rows"}
     return {
         "model": templates.model(study.plan, _targets(study), _columns(study), _DEGREES),
-        "findings": templates.findings(report, THRESHOLDS, offers, _FINDINGS_OPEN),
+        "findings": templates.findings(
+            _html(document.verdict(report)),
+            _html(*document.remarks(report)),
+            offered,
+            _FINDINGS_OPEN,
+        ),
         "remedies": templates.remedies(
             study.scene, components, max(most - 1, 1) if kept is None else kept, most
         ),
@@ -61,16 +70,14 @@ def report_section(study: Study, palette: Palette) -> Outputs:
         "shake-graph": coefficients,
         "shake-fit-graph": fitted,
         **{f"{name}-graph": chart.draw(report, palette) for name, chart in CHARTS.items()},
-        **{name: macros("report").titled(table) for name, table in tables.items()},
+        **{name: _html(*document.titled(table)) for name, table in tables.items()},
     }
 
 
 def remedy_section(study: Study, palette: Palette) -> Outputs:
     study = diagnosed(study)
     comparison = compare(study)
-    outputs: Outputs = {
-        "comparison": macros("diagnose").comparison(comparison) if comparison else ""
-    }
+    outputs: Outputs = {"comparison": _html(*comparison.described()) if comparison else ""}
     if study.scene.method.name == "ridge":
         outputs["path-graph"], outputs["path-error-graph"] = ridge_path(study, palette)
     return outputs | {"path-box": study.scene.method.name != "ridge"}
@@ -79,7 +86,7 @@ def remedy_section(study: Study, palette: Palette) -> Outputs:
 def rows_section(study: Study, _: Palette) -> Outputs:
     """Apart from the rest, because it alone takes a pass over every row."""
     report = make_report(study.table, study.scene.model).with_rows()
-    return {"rows": macros("report").titled(notable_rows_listing(report))}
+    return {"rows": _html(*document.titled(notable_rows_listing(report)))}
 
 
 def target_choices(table: Table) -> list[tuple[str, str]]:
@@ -113,16 +120,8 @@ def _columns(study: Study) -> list[dict[str, Any]]:
     return columns
 
 
-def _offers(study: Study, report: Report, finding: Finding) -> dict[str, Any]:
-    terms = report.plan.terms
-    members = list(dict.fromkeys(filter(None, (terms[at].column for at in finding.terms))))
-    # Averaging suits columns that measure one thing, which an exact sum's parts do not.
-    combinable = not finding.exact and all(can_combine(study, name) for name in members)
-    return {
-        "pair": [report.plan.names[term] for term in pair_of(report, finding)],
-        "drop": finding.lead is not None and terms[finding.lead].column,
-        "combine": members if combinable and len(members) > 1 else None,
-    }
+def _html(*elements: Element) -> Markup:
+    return Markup("".join(map(as_html, elements)))
 
 
 def _body() -> list[Component]:

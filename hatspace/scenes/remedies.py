@@ -11,8 +11,8 @@ from hatspace.tables.header import distinct
 from hatspace.wording import shortened
 
 
-def drop(study: Study, column: str) -> Scene:
-    features = tuple(name for name in study.plan.features if name != column)
+def drop(study: Study, columns: tuple[str, ...]) -> Scene:
+    features = tuple(name for name in study.plan.features if name not in columns)
     return _remedied(study, with_model(study, features=features))
 
 

@@ -8,12 +8,10 @@ from fastapi import APIRouter, Body, Request, WebSocket
 from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
 
 from hatspace import limits
-from hatspace.diagnosis.html import standalone_page
-from hatspace.diagnosis.report import make_report
-from hatspace.markup import macros
 from hatspace.pages import dialogs
 from hatspace.pages.checks import can_check_all_rows, checks_panel
-from hatspace.pages.comparison import compare, diagnosed
+from hatspace.pages.comparison import diagnosed
+from hatspace.pages.saved_report import write_report
 from hatspace.scenes.files import save_scene
 from hatspace.scenes.scene import scene_from
 from hatspace.scenes.study import Study
@@ -22,13 +20,6 @@ from hatspace.web.site import Site
 from hatspace.web.uploads import Uploads
 
 Plain = Annotated[dict[str, Any], Body()]
-
-
-def write_report(study: Study, file: IO[bytes]) -> None:
-    comparison = compare(diagnosed(study))
-    remedies = macros("diagnose").comparison(comparison) if comparison else None
-    report = make_report(study.table, study.scene.model).with_rows()
-    file.write(standalone_page(report, remedies).encode())
 
 
 def write_model(study: Study, file: IO[bytes]) -> None:

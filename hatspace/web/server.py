@@ -16,9 +16,8 @@ from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from markupsafe import Markup
 
 from hatspace import limits
-from hatspace.diagnosis.html import PLOTLY_JS
 from hatspace.errors import InputError
-from hatspace.markup import ASSETS, page
+from hatspace.markup import page
 from hatspace.pages import diagnose, solvers
 from hatspace.pages.dash_page import DashPage, in_browser
 from hatspace.palette import INKS, theme_css
@@ -27,6 +26,7 @@ from hatspace.scenes.scene import plain_scene
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
+from hatspace.static import ASSETS, PLOTLY_JS
 from hatspace.web.guard import Guard
 from hatspace.web.opening import Opening
 from hatspace.web.routes import api_routes

@@ -51,8 +51,8 @@ def test_cross_validation_learns_nothing_from_held_out_rows(rows, kind, argument
     ("kind", "arguments", "words"),
     [
         ("rescale", {"value": "standardise"}, "cures no overlap"),
-        ("drop", {"column": "south"}, "exactly the same"),
-        ("drop", {"column": "age"}, "held-out rows rise"),
+        ("drop", {"columns": ["south"]}, "exactly the same"),
+        ("drop", {"columns": ["age"]}, "held-out rows rise"),
         ("use_ridge", {}, "bias"),
         ("use_components", {"value": 3}, "bias"),
     ],

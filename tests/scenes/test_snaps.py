@@ -10,8 +10,6 @@ STUDIES = {name: lambda name=name: example(name) for name in EXAMPLES} | {
     "stored, three features": lambda: study_of(simulated(3000)),
     "stored, no intercept": lambda: study_of(simulated(3000, 2), intercept=False),
 }
-FREE_PAIRS = {"price": ["area_m2", "age"], "days to finish": ["intercept", "hours"]}
-"""By target, where the first pair's tips are locked by an exact dependency."""
 
 
 def design_of(study):
@@ -30,8 +28,9 @@ def test_x_on_the_origin_leaves_the_mean():
 @pytest.mark.parametrize("make", STUDIES.values(), ids=STUDIES)
 def test_every_share_of_every_example_is_an_exact_multiple(make):
     study = make()
-    if pair := FREE_PAIRS.get(study.plan.model.target):
-        study = after(study, "set_pair", terms=pair)
+    if "invoice" in study.plan.features:
+        # An exact dependency locks the tips.
+        study = after(study, "drop", columns=["invoice", "kelvin"])
     onto, term = study.pair
     others = np.delete(design_of(study), term, axis=1)
     others /= np.linalg.norm(others, axis=0)

@@ -1,0 +1,66 @@
+"""The one description of the report, for the page, a saved file and a notebook."""
+
+from xml.etree.ElementTree import Element
+
+from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.listings import Listing
+from hatspace.diagnosis.report import Report
+from hatspace.diagnosis.verdict import THRESHOLDS
+from hatspace.elements import tag
+
+
+def verdict(report: Report) -> Element:
+    return tag(
+        "div",
+        tag("h2", report.verdict.headline),
+        tag("p", report.verdict.detail),
+        tag("p", THRESHOLDS, class_="quiet"),
+        class_="verdict",
+        data_level=report.verdict.level,
+    )
+
+
+def finding(found: Finding) -> Element:
+    """The page adds its buttons as a last child."""
+    words = tag(
+        "div",
+        tag("h3", found.title),
+        tag("code", found.equation),
+        tag("p", found.explanation, class_="quiet"),
+    )
+    return tag("div", words, class_="finding", data_exact=str(found.exact).lower())
+
+
+def remarks(report: Report) -> list[Element]:
+    groups = {"Not a problem": report.false_alarms, "Notes on the data": report.notes}
+    return [
+        tag("div", tag("h3", title), tag("ul", *(tag("li", s) for s in said)), class_="remarks")
+        for title, said in groups.items()
+        if said
+    ]
+
+
+def listing(table: Listing) -> Element:
+    def cell(name: str, at: int, text: str) -> Element:
+        return tag(name, text, class_="figure" if at in table.numeric else None)
+
+    headings = (cell("th" if text else "td", at, text) for at, text in enumerate(table.headings))
+    rows = (
+        tag(
+            "tr",
+            *(cell("td", at, text) for at, text in enumerate(row)),
+            class_="flagged" if place in table.flagged else None,
+        )
+        for place, row in enumerate(table.rows)
+    )
+    grid = tag("table", tag("thead", tag("tr", *headings)), tag("tbody", *rows), class_="listing")
+    return tag(
+        "div",
+        tag("div", grid, class_="scroller", tabindex="0", role="group", aria_label=table.title),
+        tag("p", table.caption, class_="quiet") if table.caption else None,
+    )
+
+
+def titled(table: Listing) -> list[Element]:
+    """Nothing, if it has no rows."""
+    return [tag("h3", table.title), listing(table)] if table.rows else []
