@@ -1,4 +1,7 @@
-"""`python app.py ARGS` is the `hatspace` command. Imported, it offers `server` to ASGI hosts."""
+"""`python app.py ARGS` is the `hatspace` command.
+
+Imported, it offers the Dash `app`, and the `server` that an ASGI host runs.
+"""
 
 import os
 
@@ -13,3 +16,4 @@ else:
         prefix=os.environ.get("HATSPACE_PREFIX", "/"),
         allow_hosts=os.environ.get("HATSPACE_ALLOW_HOSTS", "").split(),
     )
+    app = server.state.dash

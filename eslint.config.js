@@ -5,7 +5,7 @@ export default [
   { ignores: [".venv/"] },
   js.configs.recommended,
   {
-    languageOptions: { globals: { ...globals.browser, Plotly: "readonly" } },
+    languageOptions: { globals: { ...globals.browser, Plotly: "readonly", React: "readonly", ReactDOM: "readonly" } },
     rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" },
   },
 ];

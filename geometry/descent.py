@@ -11,6 +11,9 @@ from solvers.coding import Coding
 from solvers.standardise import standardiser
 
 STEPS = 200
+TOLERANCE = 1e-6
+_RING_SIZES = (0.1, 0.25, 0.45, 0.7, 1.0, 1.35, 1.75)
+"""As multiples of the contour through the start."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,18 @@ class Descent:
     directions: Array
     """The valley's two axes as columns, with the other coefficients at their best."""
 
-    def contour(self, excess: float, reach: float) -> Array:
+    @property
+    def reach(self) -> float:
+        """The distance from the start to the answer."""
+        return float(np.linalg.norm(self.best)) or 1.0
+
+    def contours(self) -> list[Array]:
+        """Rings of equal loss around the answer, one of them through the start."""
+        start = float(self.curvatures @ (self.best @ self.directions) ** 2)
+        start = max(start, 1e-3 * self.reach**2 * self.curvatures.max()) or 1.0
+        return [self._contour(start * size**2, 30 * self.reach) for size in _RING_SIZES]
+
+    def _contour(self, excess: float, reach: float) -> Array:
         """Where the loss is this far above its least. A flat direction is cut off at `reach`."""
         radii = np.sqrt(excess / np.maximum(self.curvatures, excess / reach**2))
         angles = np.linspace(0, 2 * np.pi, 181)
@@ -35,12 +49,14 @@ class Descent:
         )
 
 
-def descend(problem: Problem, pair: list[int], rate: float, standardise: bool) -> Descent:
+def descend(
+    problem: Problem, pair: list[int], rate: float, standardise: bool, steps: int = STEPS
+) -> Descent:
     design, working = problem.design, problem.design.working()
     columns = working @ (standardiser(design, working) if standardise else design.coding.to_working)
     plain = Design(columns, Coding.plain(design.count), design.samples)
     fit = gradient_descent.solve(
-        plain, problem.y, rate=rate, steps=STEPS, tolerance=1e-6, standardise=False
+        plain, problem.y, rate=rate, steps=steps, tolerance=TOLERANCE, standardise=False
     )
     assert fit.path is not None
     others = np.delete(columns, pair, axis=1)

@@ -1,5 +1,6 @@
 """Marked-up text as a tree. A saved file serialises it, and the page turns it into components."""
 
+from functools import cache
 from xml.etree.ElementTree import Element, tostring
 
 Child = Element | str | None
@@ -14,7 +15,7 @@ def tag(name: str, *children: Child, **attributes: str | None) -> Element:
     element = Element(name)
     for key, value in attributes.items():
         if value is not None:
-            element.set(key.rstrip("_").replace("_", "-"), value)
+            element.set(_attribute_name(key), value)
     for child in children:
         if isinstance(child, Element):
             element.append(child)
@@ -23,6 +24,11 @@ def tag(name: str, *children: Child, **attributes: str | None) -> Element:
         elif child:
             element.text = (element.text or "") + child
     return element
+
+
+@cache
+def _attribute_name(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")
 
 
 def as_html(element: Element) -> str:

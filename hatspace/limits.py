@@ -21,4 +21,6 @@ SCENE_ROWS = 1_000
 SCENE_CELLS = 100_000
 SCENE_EDITS = 200
 MESSAGE_BYTES = 4 * MEGABYTE
+REQUEST_BYTES = 8 * MESSAGE_BYTES
+"""A callback carries the scene, what Reset and a lesson go back to, and the undo history."""
 LINK_CHARACTERS = 8_000

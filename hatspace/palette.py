@@ -51,6 +51,8 @@ DARK: Palette = {
     "warn": "#f0bd55",
     "bad": "#ff8a7a",
 }
+CLEAR: Palette = {**LIGHT, "paper": "rgba(0,0,0,0)"}
+"""For a graph with nothing in it yet, in either theme."""
 THEMES = {"light": LIGHT, "dark": DARK}
 INKS = ("y", "fit", "residual", "column", "guess", "muted")
 

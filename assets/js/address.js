@@ -1,61 +1,51 @@
 // The address bar: its path is the page, and its fragment is the scene, if that may be shared.
+// The session rides in this tab's history entry, so that it outlives a reload.
 
+import { byId } from "./dash.js";
 import { PREFIX } from "./server.js";
-import { byId } from "./status.js";
 
 const MARK = "#scene=";
 const PAGES = ["explore", "diagnose", "solvers", "lessons"];
-const OPENING = document.documentElement.dataset.opening;
+/** Safari throws after 100 changes of history in 30 seconds. Past a burst, writes are spaced. */
+const BURST = 30;
+const GAP_MS = 700;
 
-const pathOf = (page) => PREFIX + (page === "explore" ? "" : page);
-const linkInAddress = () => location.hash.startsWith(MARK) && location.hash.slice(MARK.length);
+let kept = null;
+/** When all writes so far would have ended, had they come one gap apart. */
+let paidUp = 0;
+let timer = 0;
 
-function pageInAddress() {
-  return PAGES.find((page) => location.pathname.replace(/\/$/, "") === pathOf(page)) ?? "explore";
+export const linkInAddress = () =>
+  location.hash.startsWith(MARK) ? location.hash.slice(MARK.length) : null;
+
+export function currentPage() {
+  return PAGES.find((page) => location.pathname.replace(/\/$/, "") === PREFIX + page) ?? "explore";
 }
 
-export function startAddress(state) {
-  function write() {
-    if (!state.scene) return;
-    // A scene with no link rides in this tab's history, so that it outlives a reload.
-    const kept = { opening: OPENING, scene: state.link ? null : state.scene };
-    history.replaceState(kept, "", pathOf(state.page) + (state.link ? MARK + state.link : ""));
-  }
+export const goTo = (page) => page === currentPage() || byId(`${page}-link`).click();
 
-  function show(page) {
-    state.page = document.body.dataset.page = page;
-    for (const link of document.querySelectorAll("nav a")) {
-      link.ariaCurrent = link.dataset.go === page ? "page" : null;
-      if (link.ariaCurrent) document.title = `${link.textContent} · Hatspace`;
-    }
-    const onScenes = page === "explore" || page === "lessons";
-    byId("scenes-page").inert = !onScenes;
-    byId("dash-pages").inert = onScenes;
-    if (state.scene) state.refresh();
-  }
+export function markPage() {
+  const shown = (document.body.dataset.page = currentPage());
+  for (const page of PAGES) byId(`${page}-link`).ariaCurrent = page === shown ? "page" : null;
+  document.title = `${byId(`${shown}-link`).textContent} · Hatspace`;
+}
 
-  function go(page) {
-    if (page === state.page) return;
-    history.pushState(history.state, "", pathOf(page) + location.hash);
-    show(page);
-    scrollTo(0, 0);
-  }
+export function keep(session = kept) {
+  kept = session;
+  clearTimeout(timer);
+  timer = setTimeout(write, paidUp - BURST * GAP_MS - performance.now());
+}
 
-  document.addEventListener("click", (event) => {
-    const page = event.target.closest("[data-go]")?.dataset.go;
-    if (!page || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    go(page);
-  });
-  addEventListener("popstate", (event) => {
-    // Back and Forward change the page only. A link typed into the bar comes with no state.
-    if (!event.state && linkInAddress()) state.open({ link: linkInAddress() });
-    show(pageInAddress());
-  });
-  state.addEventListener("reply", ({ detail }) => detail.live || write());
+function write() {
+  if (!kept) return;
+  paidUp = Math.max(paidUp, performance.now()) + GAP_MS;
+  history.replaceState({ kept }, "", location.pathname + (kept.link ? MARK + kept.link : ""));
+}
 
-  show(pageInAddress());
-  const kept = history.state?.opening === OPENING && history.state.scene;
-  state.open(linkInAddress() ? { link: linkInAddress() } : kept ? { scene: kept } : {});
-  return go;
+export function watchAddress(openLink) {
+  // Back and Forward change the page only. A link typed into the bar comes with no state.
+  addEventListener("popstate", ({ state }) =>
+    !state && linkInAddress() ? openLink(linkInAddress()) : keep(),
+  );
+  document.querySelector("nav").addEventListener("click", () => keep());
 }

@@ -1,36 +1,39 @@
-// The socket to the server. One request is in flight, and of the live ones only the newest waits.
+// The socket that carries a drag. One move is in flight, and only the newest waits.
 
-const RETRY_MS = 700;
+import { RETRY_MS, TAB, endpoint } from "./server.js";
+import { showConnection, showProgress } from "./status.js";
+
 const LOST_MS = 10_000;
 
 export class Channel {
   #socket = null;
-  #waiting = [];
+  #waiting = null;
   #inFlight = null;
+  #sceneOnServer = null;
   #lostTimer = 0;
 
-  /** `on` has compose(request), reply(request, reply), progress(state) and connected(isUp). */
-  constructor(url, on) {
-    this.url = url;
+  /** `on` has frame(reply, move) and reconnected(). */
+  constructor(on) {
     this.on = on;
     this.#connect();
   }
 
   get idle() {
-    return !this.#inFlight && !this.#waiting.length;
+    return !this.#inFlight && !this.#waiting;
   }
 
-  send(request) {
-    if (this.#waiting.at(-1)?.live) this.#waiting.pop();
-    this.#waiting.push(request);
+  /** `move` is {scene, action, page}. */
+  send(move) {
+    this.#waiting = move;
     this.#pump();
   }
 
-  #connect() {
-    const socket = (this.#socket = new WebSocket(this.url));
+  #connect(isAgain = false) {
+    const url = endpoint("socket", { tab: TAB }).href.replace(/^http/, "ws");
+    const socket = (this.#socket = new WebSocket(url));
     socket.onopen = () => {
-      this.on.connected(true);
-      this.#pump();
+      showConnection(this, true);
+      if (isAgain) this.on.reconnected();
     };
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#lost();
@@ -39,36 +42,29 @@ export class Channel {
   #lost() {
     clearTimeout(this.#lostTimer);
     Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
-    const request = this.#inFlight;
-    this.#inFlight = null;
-    // A request that has been cut off twice may be the cause, so it is not sent again.
-    if (request && !request.retried) this.#waiting.unshift({ ...request, retried: true });
-    this.on.connected(false);
-    setTimeout(() => this.#connect(), RETRY_MS);
+    this.#waiting = this.#inFlight = this.#sceneOnServer = null;
+    showConnection(this, false);
+    setTimeout(() => this.#connect(true), RETRY_MS);
   }
 
   #receive(message) {
     clearTimeout(this.#lostTimer);
-    if ("progress" in message) return this.on.progress(message.progress);
-    const request = this.#inFlight;
+    if ("progress" in message) return showProgress(message.progress);
+    const move = this.#inFlight;
     this.#inFlight = null;
-    // A live frame changes no state, so the server can start on the next while this one is drawn.
-    if (request.live) this.#pump();
-    try {
-      this.on.reply(request, message);
-    } finally {
-      this.#pump();
-    }
+    if (message.error) this.#sceneOnServer = null;
+    // The server can start on the next frame while this one is drawn.
+    this.#pump();
+    this.on.frame(message, move);
   }
 
   #pump() {
-    while (!this.#inFlight && this.#waiting.length && this.#socket.readyState === WebSocket.OPEN) {
-      const request = this.#waiting.shift();
-      const message = this.on.compose(request);
-      if (!message) continue;
-      this.#inFlight = request;
-      this.#socket.send(JSON.stringify(message));
-      if (request.live) this.#lostTimer = setTimeout(() => this.#lost(), LOST_MS);
-    }
+    if (this.#socket.readyState !== WebSocket.OPEN) this.#waiting = null;
+    if (this.#inFlight || !this.#waiting) return;
+    const { scene, ...rest } = (this.#inFlight = this.#waiting);
+    this.#socket.send(JSON.stringify(scene === this.#sceneOnServer ? rest : { scene, ...rest }));
+    this.#waiting = null;
+    this.#sceneOnServer = scene;
+    this.#lostTimer = setTimeout(() => this.#lost(), LOST_MS);
   }
 }

@@ -8,6 +8,7 @@ import { add, clamp, cross, dot, scale } from "./vectors.js";
 
 const REACH = 6;
 const EYE_DISTANCE = 150;
+const RESTORE_MS = 300;
 const BEHIND_PIXELS = 7;
 const MATTE = { specular: 0, fresnel: 0, facenormalsepsilon: 0, vertexnormalsepsilon: 0 };
 
@@ -15,9 +16,24 @@ export class DeepSurface extends Surface {
   #inSoftware = false;
   #moving = false;
 
-  constructor(parent, sheetColour) {
-    super(parent);
+  constructor(id, redraw, sheetColour) {
+    super(id, redraw);
     this.sheetColour = sheetColour;
+    // The event does not bubble.
+    this.holder.addEventListener("webglcontextlost", (event) => this.#replaceContext(event), true);
+  }
+
+  /** Browsers take a context away after sleep, or when other tabs need it. */
+  #replaceContext(event) {
+    event.stopPropagation();
+    if (this.isBuilding) return;
+    this.isBuilding = true;
+    setTimeout(() => {
+      Plotly.purge(this.graph);
+      this.isBuilding = false;
+      this.outdate();
+      this.redraw();
+    }, RESTORE_MS);
   }
 
   get works() {
@@ -31,7 +47,7 @@ export class DeepSurface extends Surface {
     this.eye = [Math.cos(tilt) * Math.sin(turn), -Math.cos(tilt) * Math.cos(turn), Math.sin(tilt)];
     this.up = cross(this.eye, this.right);
     this.pixels = zoom * Math.min(this.width / 2.85, this.height / 2.05);
-    if (this.works) aim(this.graph, scale(this.eye, EYE_DISTANCE), this.#aspect);
+    if (this.works && !this.isBuilding) aim(this.graph, scale(this.eye, EYE_DISTANCE), this.#aspect);
   }
 
   /** Plotly's view is two units high, and its axes span the aspect ratio. */
@@ -98,12 +114,9 @@ export class DeepSurface extends Surface {
     };
   }
 
-  config() {
-    return { plotGlPixelRatio: 1, scrollZoom: false };
-  }
-
   built() {
-    if (!this.works) return;
+    this.lacksWebGL = !this.works;
+    if (this.lacksWebGL) return;
     stopPicking(this.graph);
     aim(this.graph, scale(this.eye, EYE_DISTANCE), this.#aspect);
     this.#inSoftware = /swiftshader|llvmpipe|software|basic render/i.test(rendererName(this.graph));

@@ -17,7 +17,7 @@ export class Drag {
   }
 
   /** `lock` is an index into the picture's axes, "nearest" or "plane". A handle's own lock wins. */
-  moveBy(offset, { lock = null, snap = true } = {}) {
+  moveBy(offset, { lock = null, snap = true, byKey = false } = {}) {
     const { stage, handle } = this;
     const room = [stage.surface.width, stage.surface.height];
     const inside = add(this.start, offset).map((value, k) => clamp(value, EDGE, room[k] - EDGE));
@@ -26,7 +26,7 @@ export class Drag {
     const axis = within ? null : this.#axis(lock, offset);
     const directions = within ?? (axis && [axis]);
     const step = directions ? this.#along(directions, offset) : stage.surface.fromScreen(offset);
-    const snapped = snap && !axis ? this.#snapped(inside) : null;
+    const snapped = snap && !axis ? this.#snapped(inside, byKey) : null;
     const at = snapped?.at ?? add(handle.at, step);
     const ends = axis && [-4, 4].map((reach) => add(handle.at, scale(axis, reach)));
     stage.held = { name: handle.name, at, guides: axis && [{ ends, colour: "muted", guide: true }] };
@@ -62,16 +62,23 @@ export class Drag {
   }
 
   /** No pointer can land exactly on another column, so coming close counts. */
-  #snapped(point) {
-    if (distance(point, this.start) < SNAP_TO_TIP) return null;
+  #snapped(point, byKey) {
+    // A tip that starts close must be able to leave, or to stay close without snapping.
+    if (!byKey && distance(point, this.start) < SNAP_TO_TIP) return null;
     for (const { onto, ends } of this.handle.snaps ?? []) {
       const [foot, tip] = ends.map((end) => this.stage.surface.toScreen(end));
       const shaft = subtract(tip, foot);
-      let share = clamp(dot(subtract(point, foot), shaft) / (dot(shaft, shaft) || 1), 0, 1);
-      if (distance(point, tip) < SNAP_TO_TIP) share = 1;
-      else if (distance(point, foot) < SNAP_TO_TIP) share = 0;
-      else if (distance(point, add(foot, scale(shaft, share))) > SNAP_TO_SHAFT) continue;
+      const shareAt = (place) => clamp(dot(subtract(place, foot), shaft) / (dot(shaft, shaft) || 1), 0, 1);
+      const gapAt = (place) => distance(place, add(foot, scale(shaft, shareAt(place))));
+      let share = shareAt(point);
+      if (distance(point, foot) < SNAP_TO_TIP) share = 0;
+      else if (distance(point, tip) < SNAP_TO_TIP) share = 1;
+      else if (gapAt(point) > SNAP_TO_SHAFT) continue;
       const at = add(ends[0], scale(subtract(ends[1], ends[0]), share));
+      const target = this.stage.surface.toScreen(at);
+      const isLeaving = distance(point, target) >= distance(this.start, target);
+      const startsOnShaft = gapAt(this.start) < 1 && share > 0;
+      if (byKey && (isLeaving || startsOnShaft)) continue;
       return { at, action: { onto, share } };
     }
     return null;

@@ -5,11 +5,20 @@ import { redrawFlat } from "./plotly-internals.js";
 import { Surface } from "./surface.js";
 
 export class FlatSurface extends Surface {
+  #square = false;
+
   /** Pixels per unit of the picture, rightwards and downwards, and where its middle is. */
   get #frame() {
     const [left, right, top, bottom] = [58, 20, 34, 50].map((side) => side * this.style.weight);
     const half = [(this.width - left - right) / 2, (this.height - top - bottom) / 2];
-    return { pixels: [half[0], -half[1]], middle: [left + half[0], top + half[1]] };
+    const [across, down] = this.#square ? Array(2).fill(Math.min(...half)) : half;
+    return { pixels: [across, -down], middle: [left + half[0], top + half[1]] };
+  }
+
+  draw(picture) {
+    if (picture.square !== this.#square) this.outdate();
+    this.#square = picture.square;
+    super.draw(picture);
   }
 
   toScreen(point) {
@@ -36,10 +45,6 @@ export class FlatSurface extends Surface {
       range: ends.map((end) => (end - middle[k]) / pixels[k]),
     });
     return { xaxis: axis(0, [0, this.width]), yaxis: axis(1, [this.height, 0]) };
-  }
-
-  config() {
-    return { staticPlot: true };
   }
 
   moved(indices) {

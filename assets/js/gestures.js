@@ -118,7 +118,7 @@ export class Gestures {
     const axis = this.stage.picture.axes[handle.lock ?? lock];
     if (axis) way = scale(unit(this.#drag.onScreen(axis.along)), way[0] - way[1]);
     this.#keyOffset = add(this.#keyOffset, way);
-    this.on.move(this.#drag.moveBy(this.#keyOffset, { lock }));
+    this.on.move(this.#drag.moveBy(this.#keyOffset, { lock, byKey: true }));
   }
 
   #focusNeighbour({ target, key }) {

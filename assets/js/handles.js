@@ -34,6 +34,7 @@ export class Handles {
     this.lights.classList.add("lights");
     this.element = parent.appendChild(document.createElement("div"));
     this.element.className = "handles";
+    this.origin = parent.appendChild(document.createElement("span"));
   }
 
   get(name) {
@@ -57,6 +58,13 @@ export class Handles {
       shown.handle = handle;
       this.#place(handle.name, surface.toScreen(handle.at));
     }
+  }
+
+  markOrigin(point) {
+    this.origin.hidden = !point;
+    if (!point) return;
+    this.origin.dataset.point = "origin";
+    this.origin.style.transform = `translate(${point[0]}px, ${point[1]}px)`;
   }
 
   #place(name, point) {

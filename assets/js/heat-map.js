@@ -1,50 +1,56 @@
 // The matrix P in colour, with its entries where they fit.
 
-import { readStyle } from "./pens.js";
+import { redrawFlat } from "./plotly-internals.js";
+import { Surface } from "./surface.js";
 
-const PIXELS = 336;
 const NUMBERED_SIDE = 4;
 
-export class HeatMap {
+export class HeatMap extends Surface {
   #matrix = null;
-  #drawn = null;
-  #style = null;
 
-  constructor(canvas) {
-    this.canvas = canvas;
-    canvas.width = canvas.height = PIXELS;
-    const redraw = () => {
-      this.#drawn = this.#style = null;
+  constructor(id) {
+    super(id, () => this.show(this.#matrix));
+    const restyle = () => {
+      this.measure(this.holder.clientWidth, this.holder.clientHeight);
       this.show(this.#matrix);
     };
-    document.addEventListener("restyle", redraw);
-    document.fonts.addEventListener("loadingdone", redraw);
+    document.addEventListener("restyle", restyle);
+    new ResizeObserver(restyle).observe(this.holder);
   }
 
   show(matrix) {
-    const key = JSON.stringify(matrix);
-    if (key === this.#drawn) return;
-    [this.#matrix, this.#drawn, this.canvas.hidden] = [matrix, key, !matrix];
-    if (!matrix) return;
-    const { colour } = (this.#style ??= readStyle(this.canvas));
-    // Kept off the graphics card, which the scenes need.
-    const context = this.canvas.getContext("2d", { willReadFrequently: true });
-    const [cell, numbered] = [PIXELS / matrix.length, matrix.length <= NUMBERED_SIDE];
-    const largest = Math.max(...matrix.flat().map(Math.abs)) || 1;
-    const gap = Math.min(cell / 14, 3);
-    context.clearRect(0, 0, PIXELS, PIXELS);
-    const font = `${Math.min(cell * 0.31, 40)}px Inter`;
-    Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
-    matrix.forEach((row, down) =>
-      row.forEach((value, across) => {
-        context.globalAlpha = 0.04 + ((numbered ? 0.5 : 0.95) * Math.abs(value)) / largest;
-        context.fillStyle = colour(value < 0 ? "residual" : "fit");
-        context.fillRect(across * cell, down * cell, cell - gap, cell - gap);
-        if (!numbered) return;
-        Object.assign(context, { globalAlpha: 1, fillStyle: colour("text") });
-        const text = String(Number(value.toFixed(2))).replace("-", "−");
-        context.fillText(text, (across + 0.5) * cell - 1, (down + 0.5) * cell, 0.92 * cell);
-      }),
-    );
+    if (matrix?.length !== this.#matrix?.length) this.outdate();
+    this.#matrix = matrix;
+    this.holder.classList.toggle("empty", !matrix);
+    if (matrix && this.width) this.draw({ strokes: {} });
+  }
+
+  layers() {
+    const z = this.#matrix;
+    const { colour } = this.style;
+    const isNumbered = z.length <= NUMBERED_SIDE;
+    // Behind numbers the colours stay pale.
+    const full = (Math.max(...z.flat().map(Math.abs)) || 1) * (isNumbered ? 1.9 : 1);
+    const short = (value) => String(Number(value.toFixed(2))).replace("-", "−");
+    const look = () => ({
+      type: "heatmap",
+      colorscale: ["residual", "page", "fit"].map((name, at) => [at / 2, colour(name)]),
+      showscale: false,
+      xgap: 1,
+      ygap: 1,
+      texttemplate: isNumbered ? "%{text}" : "",
+      textfont: { family: "Inter", color: colour("text"), size: Math.min((0.3 * this.width) / z.length, 14) },
+    });
+    const coordinates = () => ({ z, zmin: -full, zmax: full, text: z.map((row) => row.map(short)) });
+    return [{ source: z, look, coordinates }];
+  }
+
+  layout() {
+    const ends = [-0.5, this.#matrix.length - 0.5];
+    return { xaxis: { visible: false, range: ends }, yaxis: { visible: false, range: [...ends].reverse() } };
+  }
+
+  moved(indices) {
+    redrawFlat(this.graph, indices);
   }
 }

@@ -40,7 +40,7 @@ export class Labels {
   }
 
   /** Each goes beside its point, away from what it names, or turns aside if that place is taken. */
-  draw({ labels, handles, rods }, surface) {
+  draw({ labels, handles, rods }, surface, covers) {
     const spans = this.#write(labels);
     const sizes = labels.map((label, at) => this.#sizeOf(label, spans[at]));
     const taken = handles.map(({ at }) => ({ middle: surface.toScreen(at), size: [16, 16] }));
@@ -48,6 +48,7 @@ export class Labels {
     const room = [surface.width, surface.height];
     this.#captionDepth ??= this.#measureCaption();
     taken.push({ middle: [0, 0], size: [Infinity, 2 * this.#captionDepth] });
+    taken.push(...covers);
     const isFaint = (at) => labels[at].style === "axis" || labels[at].style.includes("small");
     for (const at of [...labels.keys()].sort((a, b) => isFaint(a) - isFaint(b))) {
       const [label, size] = [labels[at], sizes[at]];
@@ -83,7 +84,7 @@ export class Labels {
   /** How far the stage runs under its caption. */
   #measureCaption() {
     const caption = this.element.closest(".scene")?.querySelector("header p");
-    if (!caption?.checkVisibility()) return 0;
+    if (!caption?.getClientRects().length) return 0;
     return Math.max(caption.parentNode.getBoundingClientRect().bottom - this.element.getBoundingClientRect().top, 0);
   }
 

@@ -1,20 +1,15 @@
-import { startAddress } from "./address.js";
-import { listenToControls } from "./controls.js";
-import { startDashPages } from "./dash-pages.js";
-import { startExplore } from "./explore.js";
-import { startPresenter } from "./presenter.js";
-import { startSharing } from "./share.js";
-import { State } from "./state.js";
-import { startUploads } from "./upload.js";
+// Hands Dash the components and clientside callbacks that the Python layout names.
 
-const state = new State();
-const stages = startExplore(state);
-const go = startAddress(state);
-listenToControls(state);
-startPresenter(state);
-startUploads(state);
-startSharing(state, Object.values(stages));
-startDashPages(state, go);
+import * as callbacks from "./callbacks.js";
+import { Markup } from "./components.js";
+import { lastAction, send } from "./outbox.js";
+import { SampleTable } from "./sample-table.js";
+import { isDrawn, stages } from "./scenes.js";
+import { retryLostCallbacks } from "./server.js";
+
+window.hatspace_components = { Markup, SampleTable };
+(window.dash_clientside ??= {}).hatspace = { ...callbacks };
+retryLostCallbacks();
 
 // For scripts that drive the page, such as the tests and benchmarks.
-window.hatspace = { state, stages };
+window.hatspace = { stages, send, lastAction, isDrawn };

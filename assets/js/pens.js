@@ -10,6 +10,8 @@ export const PENS = {
   stem: { colour: "residual", width: 2.2 },
   fit: { colour: "fit", width: 3 },
   trail: { colour: "guess", width: 3 },
+  step: { colour: "guess", size: 7 },
+  best: { colour: "fit", size: 11 },
   dot: { colour: "y", size: 11 },
   "small dot": { colour: "y", size: 6 },
 };

@@ -1,11 +1,10 @@
 // Step-by-step playback on the Solvers page. The server sends every step at once.
 
+import { plotIn, setProps } from "./dash.js";
 import { Gestures } from "./gestures.js";
 import { Stage } from "./stage.js";
-import { byId } from "./status.js";
 
 const PLAY_MS = 6000;
-const graphIn = (id) => byId(id)?.querySelector(".js-plotly-plot");
 
 /** Calls `show` with a share from 0 to 1 on each frame, and returns a function that stops it. */
 function play(show, ended = () => {}) {
@@ -19,78 +18,70 @@ function play(show, ended = () => {}) {
   return () => cancelAnimationFrame(frame);
 }
 
-export class DescentPlayer {
-  #stop = null;
+/** Shows the start of each trace that holds its whole in `meta`, of the figure as it now is. */
+function showFirst(id, countOf) {
+  const graph = plotIn(id);
+  const traces = [...(graph?.data ?? []).keys()].filter((at) => graph.data[at].meta);
+  const wholes = traces.map((at) => graph.data[at].meta);
+  const start = (axis) => wholes.map((whole) => whole[axis].slice(0, countOf(whole[axis].length)));
+  const isShown = start("y").every((values, at) => values.length === graph.data[traces[at]].y.length);
+  if (!isShown) Plotly.restyle(graph, { x: start("x"), y: start("y") }, traces);
+}
 
-  load(run) {
-    this.run = run;
-    this.#pause();
-    if (!this.stage) this.#mount(run.camera);
-    this.slider.max = this.slider.value = run.trail.length - 1;
-    this.#showStep();
-  }
+const descent = { run: null, stage: null, stop: null, played: null };
 
-  #mount(camera) {
-    this.stage = new Stage(byId("descent-stage"), "plane");
-    this.stage.camera = camera;
-    new Gestures(this.stage, {});
-    [this.slider, this.button] = [byId("descent-step"), byId("descent-play")];
-    this.slider.addEventListener("input", () => (this.#pause(), this.#showStep()));
-    this.button.addEventListener("click", () => (this.#stop ? this.#pause() : this.#play()));
-  }
+function pause() {
+  if (!descent.stop) return;
+  descent.stop();
+  descent.stop = null;
+  setProps("descent-play", { children: "Play" });
+}
 
-  #play() {
-    this.button.textContent = "Pause";
-    const advance = (share) => {
-      // The first steps are the large ones, so they get most of the time.
-      const step = String(Math.round(Number(this.slider.max) * share ** 2.5));
-      if (step === this.slider.value) return;
-      this.slider.value = step;
-      this.#showStep(true);
-    };
-    this.#stop = play(advance, () => this.#pause());
-  }
+export function playDescent() {
+  if (descent.stop || !descent.run) return pause();
+  setProps("descent-play", { children: "Pause" });
+  descent.played = null;
+  descent.stop = play((share) => {
+    // The first steps are the large ones, so they get most of the time.
+    const step = Math.round((descent.run.trail.length - 1) * share ** 2.5);
+    if (step === descent.played) return;
+    descent.played = step;
+    setProps("descent-step", { value: step });
+  }, pause);
+}
 
-  #pause() {
-    this.#stop?.();
-    this.#stop = null;
-    if (this.button) this.button.textContent = "Play";
+export function showDescent(run, chosen) {
+  // The player sets the slider to a number, and the user's hand sets it to text.
+  if (run !== descent.run || typeof chosen === "string") pause();
+  descent.run = run;
+  if (!run) return "";
+  if (!descent.stage) {
+    descent.stage = Object.assign(new Stage("descent", "plane"), { camera: run.camera });
+    new Gestures(descent.stage, {});
   }
-
-  #showStep(atOnce = false) {
-    const step = Number(this.slider.value);
-    const { picture, trail, y, texts, paths } = this.run;
-    const here = trail[step];
-    const walked = trail.slice(1, step + 1).flatMap((point, at) => [trail[at], point]);
-    const marks = [
-      { ends: [here, here], colour: "guess", style: "ball" },
-      { ends: [here, y], colour: "guess", style: "dashed" },
-    ];
-    this.stage.show({
-      ...picture,
-      strokes: { ...picture.strokes, trail: walked },
-      rods: [...picture.rods, ...marks],
-      labels: [...picture.labels, { text: "𝑋𝜃", at: here, from: y, colour: "guess", style: "symbol" }],
-    });
-    byId("descent-now").textContent = texts[step];
-    if (!atOnce && step === trail.length - 1 && !this.cut) return;
-    this.cut = step < trail.length - 1;
-    for (const [id, { x, y: heights }] of Object.entries(paths)) {
-      const graph = graphIn(id);
-      const upTo = (values) => [values.slice(0, step + 1)];
-      if (graph) Plotly.restyle(graph, { x: upTo(x), y: upTo(heights) }, graph.data.length - 1);
-    }
-  }
+  const { picture, trail, y, texts } = run;
+  const step = Math.min(Number(chosen), trail.length - 1);
+  const here = trail[step];
+  const walked = trail.slice(1, step + 1).flatMap((point, at) => [trail[at], point]);
+  const marks = [
+    { ends: [here, here], colour: "guess", style: "ball" },
+    { ends: [here, y], colour: "guess", style: "dashed" },
+  ];
+  descent.stage.show({
+    ...picture,
+    origin: null,
+    strokes: { ...picture.strokes, trail: walked },
+    rods: [...picture.rods, ...marks],
+    labels: [...picture.labels, { text: "𝑋𝜃", at: here, from: y, colour: "guess", style: "symbol" }],
+  });
+  const isLast = step === trail.length - 1;
+  for (const id of ["contours-graph", "loss-graph"]) showFirst(id, (all) => (isLast ? all : step + 1));
+  return texts[step];
 }
 
 let stopStream = null;
 
-export function playStream(figure) {
-  const graph = graphIn("stream-graph");
-  const whole = figure.layout.meta.traces;
+export function playStream() {
   stopStream?.();
-  stopStream = play((share) => {
-    const upTo = (values) => values.slice(0, Math.ceil(share * values.length));
-    Plotly.restyle(graph, { y: whole.map(upTo) });
-  });
+  stopStream = play((share) => showFirst("stream-graph", (all) => Math.ceil(share * all)));
 }

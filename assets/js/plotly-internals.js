@@ -1,7 +1,7 @@
 // Every private name of plotly.js that the app uses. The public calls take 50 ms or more a frame,
 // because they rebuild the whole figure. pyproject.toml bounds plotly's version for this file.
 
-const sceneOf = (graph) => graph._fullLayout?.scene?._scene;
+const sceneOf = (graph) => graph?._fullLayout?.scene?._scene;
 
 export const hasScene = (graph) => Boolean(sceneOf(graph)?.traces);
 
@@ -34,8 +34,8 @@ function moveColouredMesh(scene, { uid, x, y, z, i, j, k, vertexcolor }) {
 export function moveTrace(graph, index, coordinates) {
   Object.assign(graph.data[index], coordinates);
   const trace = Object.assign(graph._fullData[index], coordinates);
-  trace._length = coordinates.x.length;
-  if (trace.type === "scatter") {
+  if (trace.type !== "heatmap") trace._length = coordinates.x.length;
+  if (trace.type === "scatter" || trace.type === "heatmap") {
     const points = trace._module.calc(graph, trace);
     Object.assign(points[0], { trace, t: {} });
     graph.calcdata[index] = points;
@@ -50,9 +50,9 @@ export function moveTrace(graph, index, coordinates) {
 /** Given a transition, even one of no length, plotly leaves the other traces alone. */
 export function redrawFlat(graph, indices) {
   const subplot = graph._fullLayout._plots.xy;
-  const scatter = graph._fullData[0]._module;
+  const { type, _module } = graph._fullData[0];
   const moved = indices.map((index) => graph.calcdata[index]);
-  scatter.plot(graph, subplot, moved, subplot.plot.select(".scatterlayer"), { duration: 0 });
+  _module.plot(graph, subplot, moved, subplot.plot.select(`.${type}layer`), { duration: 0 });
 }
 
 /** An orthographic scene zooms by its aspect ratio. */

@@ -1,5 +1,8 @@
 // Addresses on the server that sent this page, which may sit under a prefix.
 
+import { say, showConnection } from "./status.js";
+
+export const RETRY_MS = 700;
 export const PREFIX = document.documentElement.dataset.prefix;
 
 /** Lets the server tell this tab, and no other, how far its work has come. */
@@ -21,6 +24,22 @@ export async function post(name, body) {
   });
   if (!response.ok) throw new Error((await response.json()).error);
   return response;
+}
+
+/** Dash gives up on a failed callback and leaves the page stale. Ours are all safe to repeat. */
+export function retryLostCallbacks() {
+  const fetchOnce = window.fetch.bind(window);
+  window.fetch = async (url, options) => {
+    if (!String(url).includes("_dash-update-component")) return fetchOnce(url, options);
+    for (let tries = 1; ; tries++) {
+      const response = await fetchOnce(url, options).catch(() => null);
+      const isUp = Boolean(response) && response.status < 500;
+      showConnection(options, isUp);
+      if (isUp && !response.ok) say("The server refused that. Reload the page.");
+      if (isUp) return response;
+      await new Promise((resolve) => setTimeout(resolve, Math.min(tries, 3) * RETRY_MS));
+    }
+  };
 }
 
 export function download(blob, name) {

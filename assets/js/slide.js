@@ -12,7 +12,8 @@ function copyText(context, element, origin) {
   context.fillText(element.textContent, ...place);
 }
 
-export async function slideImage(stages) {
+/** `mark` is written in a corner. */
+export async function slideImage(stages, mark) {
   const shown = stages.filter((stage) => !stage.blind);
   const canvas = document.createElement("canvas");
   canvas.width = SHARPNESS * shown.reduce((sum, { surface }) => sum + surface.width, 0);
@@ -35,5 +36,7 @@ export async function slideImage(stages) {
     for (const label of labels.element.children) copyText(context, label, [box.left - left, box.top]);
     left += width;
   }
+  Object.assign(context, { font: "13px Inter", fillStyle: stages[0].surface.style.colour("muted") });
+  context.fillText(mark, 8, 14);
   return new Promise((resolve) => canvas.toBlob(resolve));
 }

@@ -1,5 +1,6 @@
 // One scene on the page: a graph, its labels and handles, and the camera that looks at it.
 
+import { byId } from "./dash.js";
 import { DeepSurface } from "./deep-surface.js";
 import { FlatSurface } from "./flat-surface.js";
 import { Handles, handlesOf } from "./handles.js";
@@ -7,6 +8,7 @@ import { Labels } from "./labels.js";
 
 const FLIGHT_MS = 700;
 const PATIENCE_MS = 16;
+const NOTICE_MARGIN = 14;
 
 export class Stage {
   camera = null;
@@ -17,13 +19,14 @@ export class Stage {
   #flight = 0;
   #patience = 0;
   #surfaces = {};
-  #holder;
+  #name;
   #sheetColour;
 
-  constructor(element, sheetColour) {
-    this.element = element;
+  /** `name` is that given to `stage` in hatspace/pages/controls.py. */
+  constructor(name, sheetColour) {
+    const element = (this.element = byId(`${name}-stage`));
+    this.#name = name;
     this.#sheetColour = sheetColour;
-    this.#holder = element.appendChild(document.createElement("div"));
     this.labels = new Labels(element);
     this.handles = new Handles(element);
     new ResizeObserver(() => this.#resized()).observe(element);
@@ -43,7 +46,7 @@ export class Stage {
   }
 
   get blind() {
-    return this.element.classList.contains("no-webgl") && this.isDeep;
+    return Boolean(this.surface?.lacksWebGL);
   }
 
   show(picture) {
@@ -51,19 +54,21 @@ export class Stage {
     // Graphs are kept, not rebuilt, because a browser allows only a few WebGL contexts.
     if (!this.surface) {
       const Kind = this.isDeep ? DeepSurface : FlatSurface;
-      this.#surfaces[picture.dimensions] = new Kind(this.#holder, this.#sheetColour);
+      const id = `${this.#name}-graph-${picture.dimensions}`;
+      const redraw = () => this.show(this.picture);
+      this.#surfaces[picture.dimensions] = new Kind(id, redraw, this.#sheetColour);
       this.#measure(this.surface);
     }
     if (this.element.dataset.dimensions !== String(picture.dimensions)) {
       this.element.dataset.dimensions = picture.dimensions;
       this.element.tabIndex = this.isDeep ? 0 : -1;
       for (const each of Object.values(this.#surfaces)) {
-        each.graph.classList.toggle("away", each !== this.surface);
+        each.holder.classList.toggle("away", each !== this.surface);
       }
     }
     if (!this.blind) this.surface.draw(picture);
-    if (this.isDeep && !this.surface.works) this.element.classList.add("no-webgl");
-    this.drawOverlay();
+    this.element.classList.toggle("no-webgl", this.blind);
+    if (!this.surface.isBuilding) this.drawOverlay();
   }
 
   look(camera) {
@@ -116,9 +121,23 @@ export class Stage {
     const handles = (blind ? [] : handlesOf(picture)).map((handle) =>
       handle.name === held?.name ? { ...handle, at: held.at } : handle,
     );
-    this.labels.draw(blind ? { ...picture, labels: [] } : picture, surface);
+    this.labels.draw(blind ? { ...picture, labels: [] } : picture, surface, this.#placeNotice());
+    this.handles.markOrigin(picture.origin && surface.toScreen(picture.origin));
     this.handles.draw(handles, surface, Boolean(held));
     this.light(this.#lit);
+  }
+
+  /** At the top, or at the bottom if Py or y is up there. Returns the box that it covers. */
+  #placeNotice() {
+    const notice = this.element.parentElement.querySelector("#notice");
+    if (!notice?.firstChild) return [];
+    const { picture, surface } = this;
+    const depth = notice.offsetHeight + NOTICE_MARGIN;
+    const marks = [picture.fitted, picture.handles[0]?.at].filter(Boolean);
+    const [py, y = py] = marks.map((point) => surface.toScreen(point)[1]);
+    const isLow = py < depth || (y < depth && py < surface.height - depth);
+    notice.classList.toggle("low", isLow);
+    return [{ middle: [0, isLow ? surface.height : 0], size: [Infinity, 2 * notice.offsetHeight] }];
   }
 
   restyle() {

@@ -1,29 +1,31 @@
 // What the page says about itself: messages, progress and a lost connection.
 
-export const byId = (id) => document.getElementById(id);
+import { setProps, store, stored } from "./dash.js";
 
 const MESSAGE_MS = 7000;
-let timer = 0;
+const failing = new Set();
 
-export function say(text, { stays = false } = {}) {
-  clearTimeout(timer);
-  byId("message-text").textContent = text ?? "";
-  byId("message").hidden = !text;
-  if (text && !stays) timer = setTimeout(say, MESSAGE_MS);
+/** It goes after a while, and with the next action. */
+export function say(text) {
+  store("message", text);
+  if (text) setTimeout(() => stored("message") === text && say(null), MESSAGE_MS);
 }
 
 /** `progress` is [stage, share], with null for an unknown share, or null when the work is over. */
 export function showProgress(progress) {
-  for (const box of document.querySelectorAll(".progress")) {
-    box.hidden = !progress;
-    box.querySelector("span").textContent = progress?.[0] ?? "";
-    const bar = box.querySelector("progress");
-    if (typeof progress?.[1] === "number") bar.value = progress[1];
-    else bar.removeAttribute("value");
+  for (const place of ["page", "upload"]) {
+    setProps(`${place}-progress`, { hidden: !progress });
+    setProps(`${place}-stage-name`, { children: progress?.[0] ?? "" });
+    setProps(`${place}-bar`, { value: progress?.[1] ?? undefined });
   }
 }
 
-export function showConnection(isUp) {
-  byId("offline").hidden = isUp;
+/** `line` is whatever found the server up or down: the socket, or one request. */
+export function showConnection(line, isUp) {
+  const before = failing.size > 0;
+  if (isUp) failing.delete(line);
+  else failing.add(line);
+  if (before === failing.size > 0) return;
+  setProps("offline", { hidden: !failing.size });
   showProgress(null);
 }

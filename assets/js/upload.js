@@ -1,63 +1,57 @@
-// The Data dialog. A file streams to the server; the scene changes only if it could be read.
+// A file streams to the server over plain HTTP. The scene changes only if it could be read.
 
-import { onCommands } from "./controls.js";
-import { morph } from "./morph.js";
+import { byId, store, stored } from "./dash.js";
+import { send } from "./outbox.js";
 import { TAB, endpoint } from "./server.js";
-import { byId, showProgress } from "./status.js";
+import { showProgress } from "./status.js";
 
-export function startUploads(state) {
-  const dialog = byId("data-dialog");
-  let last = null;
-  let request = null;
+let last = null;
+let request = null;
 
-  function send(file, options = {}) {
-    request?.abort();
-    last = { file, options };
-    if (!dialog.open) dialog.showModal();
-    const tell = (html) => morph(byId("reading"), html);
-    const fail = (text) => {
-      tell('<p class="problem" role="alert"></p>');
-      byId("reading").firstChild.textContent = text;
-    };
-    tell("");
-    if (file.size > Number(dialog.dataset.mostBytes)) return fail(dialog.dataset.tooLarge);
-    const sent = (request = new XMLHttpRequest());
-    sent.open("POST", endpoint("upload", { name: file.name, tab: TAB, ...options }));
-    sent.responseType = "json";
-    sent.upload.onprogress = ({ loaded, total }) => showProgress(["Uploading", loaded / total]);
-    sent.onload = () => {
-      if (!sent.response?.html) return fail(sent.response?.error ?? "The server refused the file.");
-      tell(sent.response.html);
-      if (sent.response.scene) state.open({ scene: sent.response.scene });
-      byId("reading").scrollIntoView({ block: "nearest" });
-    };
-    sent.onerror = () => fail("The upload broke off. Your current data is unchanged.");
-    sent.onabort = () => fail("Cancelled. Your current data is unchanged.");
-    sent.onloadend = () => showProgress(null);
-    showProgress(["Uploading", 0]);
-    sent.send(file);
-  }
+function upload(file, options = {}) {
+  request?.abort();
+  last = { file, options };
+  const tell = (reading) => store("reading-result", reading);
+  const fail = (problem) => tell({ problem });
+  store("dialog", "data");
+  tell(null);
+  const limit = stored("upload-limit");
+  if (file.size > limit.bytes) return fail(limit.refusal);
+  const sent = (request = new XMLHttpRequest());
+  sent.open("POST", endpoint("upload", { name: file.name, tab: TAB, ...options }));
+  sent.responseType = "json";
+  sent.upload.onprogress = ({ loaded, total }) => showProgress(["Uploading", loaded / total]);
+  sent.onload = () => {
+    const { scene, reading, error = "The server refused the file." } = sent.response ?? {};
+    if (scene) send({ type: "open", scene });
+    // If the dialog was closed meanwhile, only a failure is worth opening it for.
+    if (!scene) store("dialog", "data");
+    if (stored("dialog") === "data") tell(reading ?? { problem: error });
+  };
+  sent.onerror = () => fail("The upload broke off.");
+  sent.onabort = () => fail("Cancelled.");
+  sent.onloadend = () => showProgress(null);
+  showProgress(["Uploading", 0]);
+  sent.send(file);
+}
 
-  const sendText = (text) => send(new File([text], "Pasted table"));
-  const reread = (option, value) => send(last.file, { ...last.options, [option]: value });
+export const readPasted = () => upload(new File([byId("pasted").value], "Pasted table"));
+export const reread = (options) => upload(last.file, { ...last.options, ...options });
+export const cancelUpload = () => request?.abort();
 
-  onCommands({
-    data: () => dialog.showModal(),
-    paste: () => sendText(byId("pasted").value),
-    cancel: () => request?.abort(),
-    reread: ({ dataset }) => reread(dataset.option, dataset.value),
-  });
-  byId("file").addEventListener("change", ({ target }) => {
-    if (target.files.length) send(target.files[0]);
-    target.value = "";
-  });
-  byId("reading").addEventListener("change", ({ target }) => {
-    if (target.dataset.option) reread(target.dataset.option, target.value);
-  });
-  document.addEventListener("dragover", (event) => event.preventDefault());
-  document.addEventListener("drop", (event) => {
-    if (!event.dataTransfer.files.length) return;
+/** These listeners come before those of dcc.Upload, which would read the whole file into memory. */
+export function listenForFiles() {
+  function take(event, files) {
+    if (!files?.length) return;
     event.preventDefault();
-    send(event.dataTransfer.files[0]);
-  });
+    event.stopPropagation();
+    upload(files[0]);
+  }
+  function chosen(event) {
+    take(event, event.target.files);
+    if (event.target.files) event.target.value = "";
+  }
+  document.addEventListener("change", chosen, true);
+  document.addEventListener("drop", (event) => take(event, event.dataTransfer.files), true);
+  document.addEventListener("dragover", (event) => event.preventDefault());
 }

@@ -1,7 +1,9 @@
 """The live numbers that a lesson's text can quote and its claims can test, by name."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,15 @@ def _P(study: Study) -> Array:
 
 
 def _theta(study: Study) -> Array:
-    return np.where(study.fit.determined, study.fit.coefficients, np.nan)
+    return study.coefficients
+
+
+def _drop_angle(study: Study) -> float | None:
+    """Between the residual and the column space."""
+    square = study.problem.best.residual
+    if study.squares <= 1e-24 * (study.problem.y @ study.problem.y):
+        return None
+    return float(np.degrees(np.arctan2(_size(square), _size(study.fit.residual - square))))
 
 
 def _varying(study: Study, vector: Array) -> Array:
@@ -64,10 +74,10 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "guessExcess": lambda s: _size(_guess_miss(s)) ** 2 - s.problem.least_squares,
     "residualSum": lambda s: s.problem.ones @ s.fit.residual,
     "mean": lambda s: s.problem.y.mean(),
-    "rSquared": lambda s: s.problem.r_squared(s.squares),
+    "rSquared": lambda s: s.r_squared,
     "fitAngle": lambda s: angle_between(_varying(s, s.problem.y), _varying(s, s.fit.fitted)),
     "cosSquared": lambda s: np.cos(np.radians(FACTS["fitAngle"](s) or 0)) ** 2,
-    "dropAngle": lambda s: angle_between(s.fit.fitted, s.fit.residual),
+    "dropAngle": _drop_angle,
     "columnAngle": lambda s: s.column_angle,
     "condition": lambda s: scaled_condition(s.problem),
     "twiceGap": lambda s: _size(s.fit.project(s.fit.fitted) - s.fit.fitted),
@@ -79,8 +89,17 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "lastResidual": lambda s: s.fit.residual[-1],
     "distanceLeft": lambda s: _size(s.fit.fitted - s.problem.best.fitted),
     "steps": lambda s: 1 if s.fit.path is None else len(s.fit.path) - 1,
+    "rate": lambda s: s.scene.method.rate,
     "diverged": lambda s: int(s.fit.status == "diverged"),
     "penalty": lambda s: method_options(s.problem, s.scene.method).get("penalty", 0),
+}
+
+
+_RELATIONS: dict[str, Callable[[Array, Array], Any]] = {
+    "==": lambda a, b: np.isclose(a, b, atol=1e-8, rtol=1e-8),
+    "!=": lambda a, b: np.abs(a - b).max() > 0.005,
+    "<": operator.lt,
+    ">": operator.gt,
 }
 
 
@@ -91,3 +110,14 @@ class Facts:
     def __getitem__(self, name: str) -> Array:
         """NaN where the scene gives no such number."""
         return np.asarray(FACTS[name](self.study), dtype=np.float64)
+
+    def holds(self, claim: str) -> bool:
+        """A claim compares a fact with another, or with numbers: `theta == [10/7, 6/7]`."""
+        left, relation, right = claim.split(" ", 2)
+        if right in FACTS:
+            other = self[right]
+        else:
+            other = np.array([float(Fraction(part)) for part in right.strip("[]").split(",")])
+        if other.size > 1 and other.shape != self[left].shape:
+            return False
+        return bool(np.all(_RELATIONS[relation](self[left], other)))

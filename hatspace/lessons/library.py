@@ -1,6 +1,7 @@
 """The lessons in `texts/`, and the actions that step through them."""
 
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from hatspace.errors import InputError
+from hatspace.lessons.facts import Facts
 from hatspace.scenes.actions import ACTIONS, Action, apply
 from hatspace.scenes.examples import example_scene
 from hatspace.scenes.scene import LessonPlace, Scene
@@ -24,11 +26,15 @@ class Step:
 
     title: str
     text: str
-    claims: tuple[str, ...]
-    """Comparisons of facts. Tests check them after `on_reveal` and `gesture`."""
     ask: str = ""
     answer: str = ""
     formula: str = ""
+    claims: tuple[str, ...] = ()
+    """What the text assumes, as comparisons of facts. It is shown only while they hold."""
+    answer_claims: tuple[str, ...] = ()
+    """The same for the answer."""
+    expect: tuple[str, ...] = ()
+    """What tests should find after `on_reveal` and `gesture`."""
     do: Actions = ()
     """What sets this step up, starting from where the last one ended."""
     on_reveal: Actions = ()
@@ -38,6 +44,8 @@ class Step:
     hide_until_revealed: tuple[Layer, ...] = ()
     shadows: bool = False
     """Whether to draw the shadow on each column."""
+    valley: bool = False
+    """Whether to draw gradient descent's valley in place of data space."""
     beside: Literal["", "samples", "fit", "checks"] = ""
 
     def hidden(self, revealed: bool) -> set[str]:
@@ -49,7 +57,6 @@ class Lesson:
     title: str
     summary: str
     steps: tuple[Step, ...]
-    is_last: bool = False
 
 
 @cache
@@ -59,7 +66,7 @@ def lessons() -> dict[str, Lesson]:
     adapter = TypeAdapter(Lesson)
     return {
         file.stem.partition("-")[2]: adapter.validate_python(
-            {**tomllib.loads(file.read_text(encoding="utf-8")), "is_last": file == files[-1]}
+            tomllib.loads(file.read_text(encoding="utf-8"))
         )
         for file in files
     }
@@ -81,21 +88,33 @@ def go_to_step(study: Study, name: str, step: int = 0) -> Scene:
     return replace(scene, lesson=LessonPlace(name, step))
 
 
+def all_steps() -> list[tuple[str, int]]:
+    return [(name, at) for name, lesson in lessons().items() for at in range(len(lesson.steps))]
+
+
 def advance(study: Study, value: Literal[-1, 1]) -> Scene:
-    """A clicker's press: reveal or go on, or the reverse. Outside lessons it hides the answer."""
+    """A clicker's press: reveal or go on, or the reverse. Past either end it leaves the lessons."""
     place, step = study.scene.lesson, current_step(study.scene)
     if place is None or step is None:
-        return study.scene.with_view(concealed=value < 0)
-    if value < 0:
-        return go_to_step(study, place.name, max(place.step - (not place.revealed), 0))
-    if step.ask and not place.revealed:
-        # The student may have dragged the scene past what these actions need.
-        start = study.of(go_to_step(study, place.name, place.step)) if step.on_reveal else study
-        return replace(replayed(start, step.on_reveal), lesson=replace(place, revealed=True))
-    lesson, names = lessons()[place.name], list(lessons())
-    if place.step + 1 < len(lesson.steps):
-        return go_to_step(study, place.name, place.step + 1)
-    return study.scene if lesson.is_last else go_to_step(study, names[names.index(place.name) + 1])
+        return go_to_step(study, *all_steps()[0]) if value > 0 else study.scene
+    if value > 0 and step.ask and not place.revealed:
+        return replace(_revealed(study, place, step), lesson=replace(place, revealed=True))
+    if value < 0 and place.revealed:
+        return go_to_step(study, place.name, place.step)
+    steps = all_steps()
+    following = steps.index((place.name, place.step)) + value
+    if not 0 <= following < len(steps):
+        return replace(study.scene, lesson=None)
+    return go_to_step(study, *steps[following])
+
+
+def _revealed(study: Study, place: LessonPlace, step: Step) -> Scene:
+    """On the student's own scene if the answer is true of it, else on the step's."""
+    with suppress(InputError):
+        scene = replayed(study, step.on_reveal)
+        if all(map(Facts(study.of(scene)).holds, (*step.claims, *step.answer_claims))):
+            return scene
+    return replayed(study.of(go_to_step(study, place.name, place.step)), step.on_reveal)
 
 
 def replayed(study: Study, actions: Actions) -> Scene:

@@ -12,6 +12,8 @@ from hatspace.scenes.study import Study
 
 MOST_ROWS = 12
 MOST_TERMS = 6
+_BMATRIX_COLUMNS = 10
+"""LaTeX's bmatrix takes no more."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Working:
         return "\\begin{gather*}\n" + body + "\n\\end{gather*}"
 
 
-def show_working(study: Study) -> Working:
+def show_working(study: Study, concealed: bool = False) -> Working:
     """Ordinary least squares on the columns as typed, whatever method the page is using."""
     plan, rows = study.plan, study.drawn_rows
     if study.problem.design.samples > MOST_ROWS or len(plan.terms) > MOST_TERMS:
@@ -42,7 +44,14 @@ def show_working(study: Study) -> Working:
         [f"X = {_matrix(X)}", f"y = {_matrix(exact.y)}"],
         [f"{gram} = {_matrix(exact.gram)}", f"{shadows} = {_matrix(exact.shadows)}"],
     ]
-    remark = f"The columns of X are {', '.join(plan.names)}."
+    remark = (
+        "This is plain least squares on the raw columns, with no weights, penalty or rescaling. "
+        f"The columns of X are {', '.join(plan.names)}."
+    )
+    if study.scene.data.edited:
+        remark += " The data are edited."
+    if concealed:
+        return Working(lines, f"{remark} The rest is hidden with the answer.")
     if exact.rank == len(plan.terms):
         inverse, theta = f"({gram})^{{-1}}", _matrix(exact.coefficients, factored=False)
         lines.append(
@@ -80,4 +89,9 @@ def _matrix(values: Fractions, factored: bool = True) -> str:
     common = common if factored and common < 1000 else 1
     rows = (" & ".join(map(_fraction, row)) for row in values.reshape(len(values), -1) * common)
     body = r" \\ ".join(rows)
-    return rf"\frac{{1}}{{{common}}} " * (common > 1) + rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+    width = values.size // len(values)
+    if width <= _BMATRIX_COLUMNS:
+        matrix = rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+    else:
+        matrix = rf"\left[ \begin{{array}}{{{'c' * width}}} {body} \end{{array}} \right]"
+    return rf"\frac{{1}}{{{common}}} {matrix}" if common > 1 else matrix

@@ -62,6 +62,7 @@ def edited(table: Table, edit: Edit) -> Table:
         table.notes,
         table.set_aside,
         parts=(table,),
+        name=table.name,
         derive=derive,
     )
 

@@ -1,1 +1,1 @@
-"""What each page shows for a scene."""
+"""The Dash app: its layout and callbacks. It knows nothing of the server that carries it."""

@@ -1,6 +1,5 @@
 """The picture in which each sample is one point."""
 
-import math
 from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from hatspace.models.terms import Term, encode
+from hatspace.scenes.axes import clipped, draw_axes
 from hatspace.scenes.picture import Picture, listed_points
 from hatspace.scenes.study import Study
 from hatspace.tables.batch import Batch
-from hatspace.wording import counted, number, shortened
+from hatspace.wording import counted, distinct_labels
 from solvers.arrays import Array, Mask
 
 _BOX = np.array([0.86, 0.86, 0.68])
@@ -101,8 +101,11 @@ class DataView:
 
 def draw_data_space(view: DataView, hidden: Set[str]) -> Picture:
     study, dimensions = view.study, len(view.ranges)
-    picture, points = Picture(dimensions, _caption(view)), view.to_picture(view.points)
-    _draw_axes(picture, view)
+    picture, points = (
+        Picture(dimensions, "Data space", _caption(view)),
+        view.to_picture(view.points),
+    )
+    draw_axes(picture, _axis_names(view), view.ranges, view.half_sides)
     if study.guess is not None:
         working = study.problem.best.solve(study.guess)
         picture.stroke("guess", _surface(view, working)[1])
@@ -136,7 +139,7 @@ def _surface(view: DataView, working: Array) -> tuple[Array, Array]:
     floor = np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, len(steps))
     nodes = view.to_picture(np.column_stack([floor, view.heights(floor, working)]))
     if flat:
-        return np.zeros((0, 2)), _clipped(np.stack([nodes[:-1], nodes[1:]], axis=1))
+        return np.zeros((0, 2)), clipped(np.stack([nodes[:-1], nodes[1:]], axis=1))
     grid = nodes.reshape(count, count, 3)
     if curved:
         lines = [
@@ -149,51 +152,10 @@ def _surface(view: DataView, working: Array) -> tuple[Array, Array]:
     return quads.reshape(-1, 3), np.array(lines)
 
 
-def _clipped(segments: Array) -> Array:
-    """Cut to the height of the plot, keeping their slopes."""
-    heights = segments[:, :, 1]
-    segments = segments[(heights.min(axis=1) <= 1) & (heights.max(axis=1) >= -1)]
-    run = segments[:, 1] - segments[:, 0]
-    excess = segments[:, :, 1] - np.clip(segments[:, :, 1], -1, 1)
-    shares = excess / np.where(run[:, 1:] == 0, 1.0, run[:, 1:])
-    return segments - shares[:, :, None] * run[:, None]
-
-
-def _draw_axes(picture: Picture, view: DataView) -> None:
-    target = shortened(view.study.plan.model.target, 28)
-    names = [shortened(term.name, 28) for term in view.features] or ["sample"]
-    names.append(f"{target}, partial residual" if view.is_partial else target)
-    half, count = view.half_sides, len(names)
-    # In 3D the scales run along the edges nearest to the eye.
-    edges = [[0, -1], [-1, 0]] if count == 2 else [[0, -1, -1], [1, 0, -1], [-1, -1, 0]]
-    axes, grid = [], []
-    for axis, (name, (low, high)) in enumerate(zip(names, view.ranges.tolist(), strict=True)):
-        along, middle = np.eye(count)[axis], half * edges[axis]
-        picture.axes.append({"name": f"along {name}", "along": along.tolist()})
-        axes += [middle - half * along, middle + half * along]
-        inward = -middle * (np.eye(count)[1 - axis] if axis < 2 else 1.0)
-        for value, text in _ticks(low, high, 7 if count == 2 else 4):
-            at = middle + along * half * (2 * (value - low) / (high - low) - 1)
-            picture.label(text, at, at + inward, "muted", "tick")
-            grid += [at, at + (2 if axis < 2 else 0.04) * inward]
-        if axis < count - 1:
-            picture.label(name, middle, middle + inward, "column", "title")
-        else:
-            picture.label(name, middle + half * along, middle, "y", "top title")
-    picture.stroke("grid", np.array(grid))
-    picture.stroke("axis", np.array(axes))
-
-
-def _ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
-    """
-    >>> [text for _, text in _ticks(-0.3, 1.1, 4)]
-    ['0', '0.5', '1']
-    """
-    decade = 10.0 ** math.floor(math.log10((high - low) / most))
-    step = next(k * decade for k in (1, 2, 5, 10, 20) if k * decade * most >= high - low)
-    digits = min(max(math.ceil(math.log10(max(abs(low), abs(high)) / step)) + 1, 4), 15)
-    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
-    return [(count * step, number(count * step, digits)) for count in counts]
+def _axis_names(view: DataView) -> list[str]:
+    columns = [*(term.name for term in view.features), view.study.plan.model.target]
+    *features, target = distinct_labels(columns, 28)
+    return [*(features or ["sample"]), f"{target}, partial residual" if view.is_partial else target]
 
 
 def _caption(view: DataView) -> str:

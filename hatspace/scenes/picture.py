@@ -19,7 +19,13 @@ def listed_points(points: Any) -> Any:
 @dataclass
 class Picture:
     dimensions: int
+    title: str
     caption: str = ""
+    square: bool = False
+    """In 2D, whether both axes must have the same scale on the screen."""
+    origin: list[float] | None = None
+    fitted: list[float] | None = None
+    """Where Py is drawn, so that no notice is put over it."""
     strokes: dict[str, Any] = field(default_factory=dict)
     """By pen: points in pairs for lines, and singly for dots."""
     sheet: Any = field(default_factory=list)

@@ -91,15 +91,24 @@ def _fit_to_screen(study: Study) -> Placement:
     return Placement(frame, y, rotation, unit, (low + high) / 2 @ _HOME / unit, stretch)
 
 
-def named_camera(placement: Placement, name: str) -> Camera:
+def named_camera(study: Study, name: str) -> Camera:
     """Edge-on to the plane, or along the residual."""
+    placement = place(study)
     plane = placement.frame.plane[:2] @ placement.rotation
     y = placement.y @ placement.rotation
     level = level_rotation(placement.frame, placement.y).T @ placement.rotation
-    if name == "residual":
+    residual = y - placement.frame.coordinates(study.fit.fitted) @ placement.rotation
+    across = np.cross(level[2], residual)
+    is_slanted = len(plane) == 2 and np.linalg.norm(across) > 1e-3 * np.linalg.norm(residual)
+    if name == "residual" and is_slanted:
+        eye = residual * (-1.0 if residual @ level[2] < 0 else 1.0)
+    elif name == "residual":
         eye = level[2] if len(plane) else y / (np.linalg.norm(y) or 1.0)
     else:
-        eye = level[1] * (-1.0 if level[1] @ _HOME[2] < 0 else 1.0)
+        # A slanted drop shows its true angle only from the side.
+        eye = across if is_slanted else level[1]
+        eye = eye * (-1.0 if eye @ _HOME[2] < 0 else 1.0)
+    eye = eye / (np.linalg.norm(eye) or 1.0)
     flat = float(np.hypot(eye[0], eye[1]))
     yaw = np.degrees(np.arctan2(eye[0], -eye[1])) if flat > 1e-6 else 0.0
     return Camera(round(float(yaw), 3), round(float(np.degrees(np.arctan2(eye[2], flat))), 3))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hatspace.errors import InputError
 from hatspace.models.model import Scaling
+from hatspace.scenes.methods import SHRINKING
 from hatspace.scenes.scene import Baseline, Method, Positive, Scene
 from hatspace.scenes.settings import with_model
 from hatspace.scenes.study import Study
@@ -48,12 +49,38 @@ def use_components(study: Study, value: int | None = None) -> Scene:
     return _remedied(study, replace(study.scene, method=Method("pcr", components=value)))
 
 
+def use_least_squares(study: Study) -> Scene:
+    return _remedied(study, replace(study.scene, method=Method()))
+
+
+def put_back(study: Study, column: str) -> Scene:
+    """Undo one drop, or one combination, and keep the other remedies."""
+    baseline = study.scene.baseline
+    before = baseline.model if baseline else study.model
+    returning = dict(study.model.combined).get(column, (column,))
+    chosen = (set(study.plan.features) - {column}) | set(returning)
+    combined = dict((*before.combined, *study.model.combined))
+    order = dict.fromkeys((*(before.features or ()), *study.table.columns))
+    degrees = {name: k for name, k in before.degrees if name in returning}
+    scene = with_model(
+        study,
+        features=tuple(name for name in order if name in chosen),
+        degrees=(*(dict(study.model.degrees) | degrees).items(),),
+        combined=(*combined.items(),),
+    )
+    return _remedied(study, scene) if baseline else scene
+
+
 def clear_remedies(study: Study) -> Scene:
     if (baseline := study.scene.baseline) is None:
         return replace(study.scene, method=Method())
-    return replace(with_model(study), model=baseline.model, method=baseline.method)
+    scene = replace(study.scene, model=baseline.model, method=baseline.method, baseline=None)
+    return scene.with_view(guess=None, framing=None)
 
 
 def _remedied(study: Study, scene: Scene) -> Scene:
-    before = study.scene.baseline or Baseline(study.plan.model, Method())
-    return replace(scene, baseline=before)
+    """The baseline comes with the first remedy, and goes with the last."""
+    before = study.scene.baseline or Baseline(study.model, Method())
+    model = study.model if scene.model is study.scene.model else scene.model
+    is_as_before = model == before.model and scene.method.name not in SHRINKING
+    return replace(scene, baseline=None if is_as_before else before)

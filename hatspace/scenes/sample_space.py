@@ -10,7 +10,7 @@ from hatspace.scenes.picture import Picture, listed_points
 from hatspace.scenes.placement import Placement
 from hatspace.scenes.plane import ruled_sheet
 from hatspace.scenes.study import Study
-from hatspace.wording import counted, listed, number, shortened, subscript
+from hatspace.wording import counted, listed, number, subscript
 from solvers.arrays import Array
 
 _MOST_ARROWS = 6
@@ -23,12 +23,13 @@ _LONGEST_WALK = 2.4
 
 def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> Picture:
     """`hidden` may hold axes, columns, plane, fit, residual, path and corner."""
-    picture, frame = Picture(3, _caption(study, placement)), placement.frame
+    picture, frame = Picture(3, "Sample space", _caption(study, placement)), placement.frame
     origin, y = -placement.centre, placement.point(placement.y)
     tips = placement.point(placement.arrows[:_MOST_ARROWS])
     closest, fitted = placement.tip(study.problem.best.fitted), placement.tip(study.fit.fitted)
     plane = frame.plane @ placement.rotation
     picture.plane = plane.tolist()
+    picture.origin = origin.tolist()
     _draw_axes(picture, study, placement, hidden)
     turn = None if {"fit", "path"} & hidden else _turn_of_the_path(study, placement)
     if "plane" not in hidden:
@@ -53,6 +54,8 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
     if study.guess is not None:
         guess = placement.tip(study.guess)
         picture.rod(guess, y, "guess", "dashed")
+        if "fit" not in hidden:
+            picture.rod(guess, closest, "guess", "thin")
         picture.rod(guess, guess, "guess", "ball")
         picture.label("guess", guess, y, "guess")
         spoken = f"Your guess, with squared error {number(study.guess_squares)}"
@@ -77,7 +80,7 @@ def draw_shadows(picture: Picture, study: Study, placement: Placement) -> None:
 
 
 def _term_label(study: Study, term: int) -> str:
-    name = shortened(study.plan.names[term], 18)
+    name = study.labels[study.plan.names[term]]
     return f"x{subscript(term)}{'⊥' if study.frame.held.size else ''}: {name}"
 
 
@@ -156,7 +159,7 @@ def _draw_columns(picture: Picture, study: Study, origin: Array, tips: Array) ->
             {"onto": other, "ends": [origin.tolist(), end.tolist()]}
             for other, end in zip(drawn, tips, strict=True)
             if other != term
-        ]
+        ] or [{"onto": term, "ends": [origin.tolist()] * 2}]
         picture.handles.append(handle)
 
 
@@ -174,6 +177,7 @@ def _draw_fit(
             picture.rod(fitted, again, "fit", "dashed")
             picture.rod(again, again, "fit", "ball")
             picture.label(f"P({name})", again, y, "fit", "symbol")
+    picture.fitted = fitted.tolist()
     picture.rod(origin, fitted, "fit")
     picture.label(name, fitted, (origin + y) / 2, "fit", "symbol")
     if np.linalg.norm(fitted - closest) > _SEEN:
@@ -222,7 +226,11 @@ def _caption(study: Study, placement: Placement) -> str:
         )
     if frame.held.size:
         held = [name for at, name in enumerate(study.plan.names) if at not in frame.drawn]
-        names = listed(map(shortened, held)) if len(held) < 3 else counted(len(held), "other term")
+        names = (
+            listed(map(study.labels.get, held))
+            if len(held) < 3
+            else counted(len(held), "other term")
+        )
         caption += f" ⊥ is what is left with {names} held fixed."
     if (placement.stretch != 1).any():
         caption += " Columns are not drawn to y’s scale."

@@ -43,6 +43,8 @@ class Data:
     notes: tuple[str, ...] = ()
     set_aside: dict[str, str] = field(default_factory=dict)
     rest: Rest | None = None
+    edited: bool = False
+    """Its values are no longer those of the file or example that it is named after."""
 
     def __post_init__(self) -> None:
         lengths = {len(cells) for cells in (*self.columns.values(), self.weights or self.rows)}
@@ -142,6 +144,10 @@ def scene_from(plain: Any) -> Scene:
 def plain_scene(scene: Scene) -> dict[str, Any]:
     """Defaults are written too, so that a stored scene does not depend on them."""
     return _ADAPTER.dump_python(scene, mode="json", warnings=False)
+
+
+def scene_json(scene: Scene) -> bytes:
+    return _ADAPTER.dump_json(scene, warnings=False)
 
 
 def first_problem(error: ValidationError) -> str:

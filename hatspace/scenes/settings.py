@@ -1,5 +1,6 @@
 """Actions that choose the model, the method and the view."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -8,7 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from hatspace.errors import InputError
 from hatspace.models.model import Model
-from hatspace.models.plan import resolve
+from hatspace.models.plan import find_column, resolve
 from hatspace.scenes.drags import with_guess_at
 from hatspace.scenes.placement import named_camera, place
 from hatspace.scenes.scene import Camera, Method, MethodName, Scene, View
@@ -18,48 +19,72 @@ _METHOD = TypeAdapter(Method)
 
 
 def with_model(study: Study, **changes: Any) -> Scene:
+    model = tidied(replace(study.model, **changes))
+    return replace(study.scene, model=model).with_view(guess=None, framing=None)
+
+
+def tidied(model: Model) -> Model:
     """Degrees and combined columns go when the feature that they belong to does."""
-    model = replace(study.plan.model, **changes)
     features = model.features or ()
-    needed = set(features)
-    combined: list[tuple[str, tuple[str, ...]]] = []
-    for name, members in reversed(model.combined):
-        if name in needed:
-            needed.update(members)
-            combined.insert(0, (name, members))
+    combined = tuple((name, members) for name, members in model.combined if name in features)
     degrees = tuple((name, k) for name, k in model.degrees if name in features and k > 1)
-    model = replace(model, degrees=degrees, combined=(*combined,))
-    return replace(study.scene, model=model, baseline=None).with_view(guess=None, framing=None)
+    return replace(model, degrees=degrees, combined=combined)
 
 
 def set_target(study: Study, value: str) -> Scene:
     """The old target becomes a feature if the features were never chosen."""
+    target = find_column(study.table, value)
     if study.scene.model.features is None:
-        model = Model(resolve(study.table, Model(value)).target, None, study.plan.model.intercept)
-        return replace(with_model(study), model=model)
-    members = {name for name, group in study.plan.model.combined if value in group}
-    features = tuple(name for name in study.plan.features if name not in (value, *members))
-    return with_model(study, target=value, features=features)
+        model = Model(target, None, study.scene.model.intercept)
+        return replace(study.scene, model=model, baseline=None).with_view(guess=None, framing=None)
+
+    def retargeted(model: Model) -> Model:
+        made_of_it = {name for name, members in model.combined if target in members}
+        features = (name for name in model.features or () if name not in (target, *made_of_it))
+        return replace(model, target=target, features=tuple(features))
+
+    return _with_both_models(study, retargeted)
 
 
 def set_feature(study: Study, column: str, value: bool) -> Scene:
-    chosen = {*study.plan.features, column} if value else set(study.plan.features) - {column}
+    chosen = set(study.model.features or ())
+    chosen = chosen | {column} if value else chosen - {column}
     return with_model(study, features=tuple(name for name in study.table.columns if name in chosen))
 
 
+def toggle_feature(study: Study, column: str) -> Scene:
+    return set_feature(study, column, column not in (study.model.features or ()))
+
+
 def set_all_features(study: Study, value: bool) -> Scene:
-    model = Model(study.plan.model.target, None if value else (), study.plan.model.intercept)
-    return replace(with_model(study), model=model)
+    model = Model(study.scene.model.target, None if value else (), study.scene.model.intercept)
+    return replace(study.scene, model=model).with_view(guess=None, framing=None)
 
 
 def set_degree(study: Study, column: str, value: int) -> Scene:
-    degrees = (*(dict(study.plan.model.degrees) | {column: value}).items(),)
-    resolve(study.table, replace(study.plan.model, degrees=degrees))
-    return with_model(study, degrees=degrees)
+    def raised(model: Model) -> Model:
+        return replace(model, degrees=(*(dict(model.degrees) | {column: value}).items(),))
+
+    resolve(study.table, raised(study.model))
+    return _with_both_models(study, raised)
+
+
+def add_square(study: Study, value: str) -> Scene:
+    return set_degree(study, value, 2)
 
 
 def set_intercept(study: Study, value: bool) -> Scene:
-    return with_model(study, intercept=value).with_view(pair=())
+    scene = _with_both_models(study, lambda model: replace(model, intercept=value))
+    return scene.with_view(pair=())
+
+
+def _with_both_models(study: Study, change: Callable[[Model], Model]) -> Scene:
+    """A change that is no remedy applies to "before" too, so the two stay comparable."""
+    scene = with_model(study, **vars(change(study.model)))
+    if scene.baseline is None:
+        return scene
+    before = replace(scene.baseline, model=tidied(change(scene.baseline.model)))
+    return replace(scene, baseline=before)
 
 
 def set_method(study: Study, value: MethodName) -> Scene:
@@ -115,10 +140,26 @@ def set_concealed(study: Study, value: bool) -> Scene:
     return study.scene.with_view(concealed=value)
 
 
+def toggle(
+    study: Study, name: Literal["guess", "twice", "concealed", "intercept", "standardise"]
+) -> Scene:
+    """Two quick clicks cancel, even if the second comes before the first is drawn."""
+    scene = study.scene
+    match name:
+        case "guess":
+            return set_guess(study, scene.view.guess is None)
+        case "intercept":
+            return set_intercept(study, not scene.model.intercept)
+        case "standardise":
+            return set_option(study, name, not scene.method.standardise)
+        case _:
+            return scene.with_view(**{name: not getattr(scene.view, name)})
+
+
 def look(study: Study, value: Literal["home", "edge", "residual"]) -> Scene:
     if value == "home":
         return study.scene.with_view(camera=View.camera, data_camera=View.data_camera, framing=None)
-    return study.scene.with_view(camera=named_camera(place(study), value))
+    return study.scene.with_view(camera=named_camera(study, value))
 
 
 def orbit(study: Study, camera: Camera | None = None, data_camera: Camera | None = None) -> Scene:

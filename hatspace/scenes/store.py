@@ -52,6 +52,9 @@ class Store:
             "Open the file again."
         )
 
+    def holds(self, key: str) -> bool:
+        return key in self._uploads or key in self._pinned
+
     def drop_expired(self) -> None:
         oldest = time.monotonic() - limits.STORED_SECONDS
         with self._lock:

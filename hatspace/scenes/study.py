@@ -1,7 +1,8 @@
 """Everything that follows from a scene, each part worked out once and only when asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,17 +11,25 @@ from geometry.frame import Frame, angle_between, find_frame
 from geometry.problem import Problem
 from hatspace.errors import InputError
 from hatspace.models.edits import Edit, average_of, edited
-from hatspace.models.plan import Plan, plan_model
+from hatspace.models.model import Model
+from hatspace.models.plan import Plan, plan_model, resolve
 from hatspace.models.problem import build_problem
 from hatspace.models.summary import plan_terms, summarise
 from hatspace.scenes.methods import run_method
-from hatspace.scenes.scene import Scene
+from hatspace.scenes.scene import Data, Scene
 from hatspace.scenes.store import Store
 from hatspace.scenes.tables import explicit_rows, stored_rows, whole_table
 from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
+from hatspace.wording import distinct_labels
 from solvers import Fit, FitError
-from solvers.arrays import Array, Indices
+from solvers.arrays import EPSILON, Array, Indices, column_lengths
+
+if TYPE_CHECKING:
+    from hatspace.diagnosis.report import Report
+
+_LABEL_LENGTH = 18
+EDITED = "The data were edited in Hatspace, so their values are not all those of the source."
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +52,7 @@ class Study:
     def sources(self) -> Sources:
         data, model = self.scene.data, self.scene.model
         rows, rest = explicit_rows(data), stored_rows(data, self.store)
-        table, made = whole_table(data, rows, rest), []
+        table, made = _named(whole_table(data, rows, rest), data), []
         for name, members in model.combined:
             numeric = {name for name, column in table.columns.items() if not column.is_text}
             if name in table.columns or not members or not numeric.issuperset(members):
@@ -55,6 +64,23 @@ class Study:
     @property
     def table(self) -> Table:
         return self.sources.table
+
+    @cached_property
+    def model(self) -> Model:
+        """With its features listed. Unlike `plan`, it exists even if it cannot be fitted."""
+        return resolve(self.table, self.scene.model)
+
+    @cached_property
+    def report(self) -> "Report":
+        from hatspace.diagnosis.report import make_report  # Explore starts without it.
+
+        return make_report(self.table, self.scene.model)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """For each term and column, a short name that no other has."""
+        names = [*dict.fromkeys((*self.plan.names, *self.plan.features, self.plan.model.target))]
+        return dict(zip(names, distinct_labels(names, _LABEL_LENGTH), strict=True))
 
     @cached_property
     def plan(self) -> Plan:
@@ -103,6 +129,20 @@ class Study:
     @property
     def squares(self) -> float:
         return float(self.fit.residual @ self.fit.residual)
+
+    @cached_property
+    def coefficients(self) -> Array:
+        """As shown: NaN if not determined, and 0 if a term's share of the fit is only rounding."""
+        values = self.fit.coefficients
+        shares = np.abs(values) * column_lengths(self.problem.design.terms())
+        is_dust = shares <= 4 * EPSILON * np.linalg.norm(self.problem.y)
+        return np.where(self.fit.determined, np.where(is_dust, 0.0, values), np.nan)
+
+    @property
+    def r_squared(self) -> float | None:
+        """As shown: 0, not −2e−16."""
+        value = self.problem.r_squared(self.squares)
+        return None if value is None else round(value, 13) + 0.0
 
     @cached_property
     def pair(self) -> list[int]:
@@ -157,3 +197,9 @@ class Study:
         if len(self.frame.drawn) > 2 and not self.frame.axes_are_samples:
             return "An exact dependency ties these columns to one plane."
         return None
+
+
+def _named(table: Table, data: Data) -> Table:
+    if data.edited:
+        return replace(table, name=f"{data.name}, edited", notes=(EDITED, *table.notes))
+    return replace(table, name=data.name)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.scenes.scene import Cell, Scene
+from hatspace.scenes.scene import Cell, Data, Scene
 from hatspace.scenes.study import Study
 from hatspace.wording import MINUS
 
@@ -23,7 +23,7 @@ def set_cell(study: Study, sample: int, column: str, value: Text) -> Scene:
     cells = list(data.columns[column])
     is_text = study.table.columns[column].is_text
     cells[_checked(study, sample)] = value.strip() or None if is_text else _number(value)
-    return study.scene.with_data(columns={**data.columns, column: cells}).with_view(framing=None)
+    return _with_samples(study, replace(data, columns={**data.columns, column: cells}))
 
 
 def set_weight(study: Study, sample: int, value: Text) -> Scene:
@@ -56,11 +56,15 @@ def add_sample(study: Study) -> Scene:
         rows=[*data.rows, number],
         weights=data.weights and [*data.weights, 1.0],
     )
-    return replace(study.scene, data=grown).with_view(framing=None)
+    return _with_samples(study, grown)
 
 
-def remove_sample(study: Study, sample: int) -> Scene:
-    data, at = study.scene.data, _checked(study, sample)
+def remove_sample(study: Study, row: int) -> Scene:
+    """By its number and not its place, so that a repeated click removes no other."""
+    data = study.scene.data
+    if row not in data.rows:
+        return study.scene
+    at = data.rows.index(row)
     if len(data.rows) == 1:
         raise InputError("A fit needs at least one sample.")
     shrunk = replace(
@@ -69,7 +73,15 @@ def remove_sample(study: Study, sample: int) -> Scene:
         rows=data.rows[:at] + data.rows[at + 1 :],
         weights=data.weights and data.weights[:at] + data.weights[at + 1 :],
     )
-    return replace(study.scene, data=shrunk).with_view(framing=None)
+    return _with_samples(study, shrunk)
+
+
+def _with_samples(study: Study, data: Data) -> Scene:
+    """The features stay as they are, even if one is now too empty to be chosen by default."""
+    scene = replace(study.scene, data=data).with_view(framing=None)
+    if scene.model.features is None and study.of(scene).model.features != study.model.features:
+        return replace(scene, model=study.model)
+    return scene
 
 
 def _checked(study: Study, sample: int) -> int:

@@ -58,8 +58,8 @@ class Guard:
             return None
         if not (size := headers.get("content-length", "")).isdecimal():
             return 411, "The request must state its length."
-        if int(size) > limits.MESSAGE_BYTES and not scope["path"].endswith("/api/upload"):
-            return 413, f"The request is over {limits.MESSAGE_BYTES // limits.MEGABYTE} MB."
+        if int(size) > limits.REQUEST_BYTES and not scope["path"].endswith("/api/upload"):
+            return 413, f"The request is over {limits.REQUEST_BYTES // limits.MEGABYTE} MB."
         return None
 
 

@@ -1,23 +1,22 @@
-"""The HTTP side of the app: dialogs, downloads and uploads. Each request brings its own scene."""
+"""The HTTP side of the app: the socket, downloads and uploads."""
 
 import tempfile
 from collections.abc import Callable, Iterator
 from typing import IO, Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request, WebSocket
-from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 
 from hatspace import limits
-from hatspace.pages import dialogs
-from hatspace.pages.checks import can_check_all_rows, checks_panel
 from hatspace.pages.comparison import diagnosed
 from hatspace.pages.saved_report import write_report
+from hatspace.pages.site import Site
 from hatspace.scenes.files import save_scene
 from hatspace.scenes.scene import scene_from
 from hatspace.scenes.study import Study
 from hatspace.web.live import converse
-from hatspace.web.site import Site
 from hatspace.web.uploads import Uploads
+from hatspace.web.work import Workers
 
 Plain = Annotated[dict[str, Any], Body()]
 
@@ -35,44 +34,23 @@ WRITERS: dict[str, Callable[[Study, IO[bytes]], None]] = {
 }
 
 
-def api_routes(site: Site) -> APIRouter:
-    router, uploads = APIRouter(), Uploads(site)
-
-    async def on_scene(plain: Any, tab: str, work: Callable[[Study], Any]) -> Any:
-        return await site.workers.run(tab, lambda: work(Study(scene_from(plain), site.store)))
+def api_routes(site: Site, workers: Workers) -> APIRouter:
+    router, uploads = APIRouter(), Uploads(site, workers)
 
     @router.websocket("/socket")
     async def socket(socket: WebSocket) -> None:
-        await converse(socket, site)
+        await converse(socket, site, workers)
 
     @router.post("/upload")
     async def upload(request: Request) -> JSONResponse:
         return JSONResponse(await uploads.receive(request))
-
-    @router.post("/checks")
-    async def checks(scene: Plain) -> HTMLResponse:
-        return HTMLResponse(
-            await on_scene(scene, "", lambda study: checks_panel(study, can_check_all_rows(study)))
-        )
-
-    @router.post("/working")
-    async def working(scene: Plain) -> HTMLResponse:
-        return HTMLResponse(await on_scene(scene, "", dialogs.working))
-
-    @router.post("/share")
-    async def share(scene: Plain, address: Annotated[str, Body()]) -> HTMLResponse:
-        return HTMLResponse(
-            await on_scene(
-                scene, "", lambda study: dialogs.share(study.scene, address, site.room_origin)
-            )
-        )
 
     @router.post("/files/{kind}")
     async def download(
         kind: Literal["scene", "report", "script"], scene: Plain, tab: str = ""
     ) -> StreamingResponse:
         file = tempfile.TemporaryFile()  # noqa: SIM115
-        await on_scene(scene, tab, lambda study: WRITERS[kind](study, file))
+        await workers.run(tab, lambda: WRITERS[kind](site.studies.of(scene_from(scene)), file))
         return StreamingResponse(_read_once(file), media_type="application/octet-stream")
 
     return router

@@ -11,28 +11,25 @@ from starlette.requests import ClientDisconnect
 
 from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.markup import macros
 from hatspace.models.model import Model
 from hatspace.models.plan import default_target
-from hatspace.pages import dialogs
+from hatspace.pages.dialogs import reading
+from hatspace.pages.site import Site
 from hatspace.scenes.files import is_scene_file, open_scene
 from hatspace.scenes.scene import plain_scene
 from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.reader import read_table
-from hatspace.web.site import Site
+from hatspace.web.work import Workers
 from hatspace.wording import shortened
 
-TOO_LARGE = (
-    f"An upload may be at most {limits.UPLOAD_BYTES // limits.MEGABYTE:,} MB. "
-    "Start the app on a larger file instead: hatspace serve FILE."
-)
 _READERS = 2
 
 
 class Uploads:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, workers: Workers) -> None:
+        self._workers = workers
         self._site = site
         self._bytes_on_disk = 0
         self._readers = asyncio.Semaphore(_READERS)
@@ -40,7 +37,7 @@ class Uploads:
     async def receive(self, request: Request) -> dict[str, Any]:
         size = int(request.headers["content-length"])
         if size > limits.UPLOAD_BYTES:
-            raise InputError(TOO_LARGE)
+            raise InputError(reading.TOO_LARGE)
         if self._bytes_on_disk + size > limits.STORED_BYTES:
             raise InputError("The server is busy with other uploads. Try again in a minute.")
         self._bytes_on_disk += size
@@ -64,7 +61,7 @@ class Uploads:
         watcher = asyncio.ensure_future(request.receive())
         watcher.add_done_callback(lambda _: cancelled.set())
         try:
-            return await self._site.workers.run(
+            return await self._workers.run(
                 query.get("tab", ""), lambda: self._read(path, query), cancelled
             )
         finally:
@@ -83,7 +80,7 @@ class Uploads:
                 scene = open_scene(path, store)
                 return {
                     "scene": plain_scene(scene),
-                    "html": macros("dialogs").opened(scene.data.name),
+                    "reading": {"opened": scene.data.name},
                 }
             options = ReadOptions(
                 sheet, None, query.get("decimal"), query.get("dates"), query.get("repeats")
@@ -94,8 +91,8 @@ class Uploads:
                 scene, store
             ).problem  # A table that cannot be fitted must not replace one that can.
         except InputError as error:
-            return {"html": dialogs.refusal(error, sheet_names(path), sheet)}
+            return {"reading": reading.refusal(error, sheet_names(path), sheet)}
         return {
             "scene": plain_scene(scene),
-            "html": dialogs.preview(table, scene, sheet_names(path), sheet),
+            "reading": reading.preview(table, scene, sheet_names(path), sheet),
         }

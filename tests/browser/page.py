@@ -3,7 +3,10 @@
 import time
 
 import numpy as np
-from selenium.webdriver.support.select import Select
+
+IDLE = """window.hatspace?.lastAction() && !store.getState().isLoading
+    && dash_component_api.getLayout('receipt').props.data?.number === hatspace.lastAction()
+    && hatspace.isDrawn()"""
 
 
 class Page:
@@ -34,10 +37,12 @@ class Page:
         return found
 
     def settle(self):
-        self.wait("window.hatspace?.state.scene && hatspace.state.idle")
-        self.driver.execute_async_script(
-            "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
-        )
+        """One callback leads to another, so the page must be idle for two frames running."""
+        script = f"""const done = arguments[0];
+            const frame = () => new Promise(requestAnimationFrame);
+            const idle = () => Boolean({IDLE});
+            (async () => done(idle() && await frame() && idle() && await frame() && idle()))()"""
+        self.wait(lambda: self.driver.execute_async_script(script))
         return self
 
     def find(self, selector):
@@ -53,16 +58,21 @@ class Page:
         """Clicks the visible button or link whose words start so."""
         script = """return [...document.querySelectorAll(`${arguments[1]} :is(button, a)`)].find(
             (each) => (each.ariaLabel ?? each.textContent).trim().startsWith(arguments[0])
-                && each.checkVisibility({visibilityProperty: true}))"""
+                && each.getClientRects().length
+                && getComputedStyle(each).visibility === 'visible')"""
         self.wait(lambda: self.run(script, label, within)).click()
         return self.settle()
 
-    def choose(self, label, value):
-        Select(self.find(f'select[aria-label="{label}"]')).select_by_value(value)
+    def choose(self, label, option):
+        """From the visible dropdown with this label, the option whose words start so."""
+        self.press("", f".choice[aria-label='{label}']")
+        script = """return [...document.querySelectorAll('.dash-dropdown-content [role=option]')]
+            .findLast((each) => each.textContent.startsWith(arguments[0]))"""
+        self.wait(lambda: self.run(script, option)).click()
         return self.settle()
 
     def act(self, **action):
-        self.run("hatspace.state.dispatch(arguments[0])", action)
+        self.run("hatspace.send(arguments[0])", action)
         return self.settle()
 
     def centre(self, selector):
@@ -106,13 +116,13 @@ class Page:
 
     def upload(self, path):
         self.press("Data:")
-        self.find("#file").send_keys(str(path))
+        self.find("input[type=file]").send_keys(str(path))
         self.wait("document.querySelector('#reading').textContent")
         return self.settle()
 
     @property
     def scene(self):
-        return self.run("return hatspace.state.scene")
+        return self.run("return dash_component_api.getLayout('scene').props.data")
 
     @property
     def camera(self):

@@ -23,7 +23,7 @@ def test_from_an_upload_to_a_remedy_and_the_exports(page, table_file, downloads)
     page.press("Save report").wait((downloads / "report.html").exists)
     page.press("Save script").wait((downloads / "model.zip").exists)
     assert zipfile.ZipFile(downloads / "model.zip").namelist() == ["model.py", "data.parquet"]
-    page.press("Undo").says("#findings", "Heavy overlap")
+    page.press("Take back: Combined").says("#findings", "Heavy overlap")
 
     rss = page.rss
     page.press("Share").press("Save scene").wait((downloads / "scene.hatspace").exists)
@@ -64,7 +64,7 @@ def test_an_ambiguous_file_asks_and_a_bad_one_keeps_the_data(page, tmp_path):
     page.upload(tmp_path / "words.csv").says("#reading", "no column of numbers")
     assert page.press("Close", "dialog[open]").scene == before
     page.upload(tmp_path / "unclear.csv").says("#reading", "'1,234' can be read in two ways")
-    page.press("a decimal comma").says("#reading", "3 rows")
+    page.press("A decimal comma").says("#reading", "3 rows")
     assert page.settle().scene["data"]["columns"]["a"] == [1.234, 2.5, 3.125]
 
 
@@ -72,7 +72,7 @@ def test_an_upload_shows_progress_and_can_be_cancelled(page, table_file):
     before = page.open().scene
     page.driver.set_network_conditions(latency=0, download_throughput=-1, upload_throughput=20_000)
     try:
-        page.press("Data:").find("#file").send_keys(str(table_file))
+        page.press("Data:").find("input[type=file]").send_keys(str(table_file))
         page.wait("document.querySelector('dialog progress').value > 0")
         page.press("Cancel").says("#reading", "Cancelled")
     finally:
@@ -83,18 +83,18 @@ def test_an_upload_shows_progress_and_can_be_cancelled(page, table_file):
 def test_the_solvers_page(dash_page):
     page = Page(dash_page.driver, dash_page.server_url).resize(1366, 768).settle().press("Solvers")
     dash_page.wait_for_contains_text('[data-method="auto"]', "16.0")
-    page.says("#descent-note", "Converged")
+    page.says("#descent-note", "converges in 71 steps")
     page.says("#descent-now", "Step 71")
-    page.press("Play", "#descent-form").wait(lambda: "Step 71" not in page.text("#descent-now"))
-    page.find('[name="rate"]').send_keys(Keys.END)
-    page.says("#descent-note", "Diverged")
-    page.find('[name="forgetting"]').send_keys(Keys.END)
+    page.press("Play").wait(lambda: "Step 71" not in page.text("#descent-now"))
+    page.find("#descent-rate").send_keys(Keys.END)
+    page.says("#descent-note", "diverges")
+    page.find("#forgetting").send_keys(Keys.END)
     page.says("#stream-note", "all its samples")
     page.press("Play the stream").wait(
         "document.querySelector('#stream-graph .js-plotly-plot').data[2].y.length < 400"
     )
-    page.choose("What raises the condition number", "units").says("#sweep-note", "click rates")
-    page.find('[name="rows"]').send_keys("1e6")
+    page.choose("What raises the condition number", "Income").says("#sweep-note", "click rates")
+    page.find("#advice-rows").send_keys("1e6")
     page.says("#advice", "1,000,000 × 2, auto picks Cholesky")
     assert not dash_page.get_logs()
 
@@ -108,9 +108,9 @@ def test_a_hundred_moves_between_pages_lose_nothing_and_call_no_other_host(page)
     page.open().act(type="open_example", value="two-features").drag("y", [20, 20])
     scene, place = page.scene, page.handle("y")
     page.run(count)
+    page.press("Solvers")
     for name in ["diagnose", "solvers", "lessons", "explore"] * 25:
-        page.run(f"document.querySelector('nav [data-go={name}]').click()")
-        page.wait("hatspace.state.idle")
+        page.find(f"#{name}-link").click()
     assert page.settle().scene == scene
     assert page.handle("y") == pytest.approx(place)
     assert page.run("return contexts.size") == 1  # The Solvers page's own.

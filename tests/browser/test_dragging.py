@@ -51,7 +51,7 @@ def test_longley_in_both_scenes(page):
         assert page.rss == pytest.approx(836424.055505915)
         page.press("Present")
         assert page.run(
-            "return [...document.querySelectorAll('#sample-table input')]"
+            "return [...document.querySelectorAll('#samples input')]"
             ".every((cell) => cell.scrollWidth <= cell.clientWidth)"
         )
         page.press("Present")
@@ -65,14 +65,16 @@ def test_plotly_draws_under_the_handles_during_a_drag_and_after_an_orbit(page):
     """This is what guards the private names in plotly-internals.js."""
     page.open().drag(page.centre("#space-stage") + np.array([-250, -150]), [70, 25])
     assert page.camera["yaw"] != 16
+    for overlay in page.driver.find_elements("css selector", ".handles, .labels, .lights"):
+        page.run("arguments[0].style.opacity = 0", overlay)
     for name in ("y", "sample-0"):
         start, before = page.handle(name), page.rss
-        end = page.drag(name, [-30, -40], release=False)
+        assert darkest_near(page, start, 3) < 110
+        # Back towards the origin, so that y's shaft cannot cross where its tip was.
+        end = page.drag(name, [-50, 35], release=False)
         assert page.rss != before
-        for overlay in page.driver.find_elements("css selector", ".handles, .labels, .lights"):
-            page.run("arguments[0].style.opacity = 0", overlay)
         page.wait(lambda end=end: darkest_near(page, end) < 110)
-        assert darkest_near(page, start, 2) > 110 or name == "y"
+        assert darkest_near(page, start, 3) > 110
         page.mouse("mouseReleased", end)
         page.settle()
 
@@ -95,7 +97,7 @@ def test_keys_move_a_handle_and_a_lock_keeps_it_on_one_axis(page):
     start = page.open().handle("y")
     page.find('[data-handle="y"]').send_keys(Keys.ARROW_LEFT, Keys.ARROW_LEFT, Keys.ARROW_DOWN)
     assert page.settle().handle("y") - start == pytest.approx([-16, 8], abs=1)
-    page.press("Reset").choose("Lock drags to an axis", "1").drag("y", [-30, 60])
+    page.press("Reset").choose("Lock drags to an axis", "Move along sample 2").drag("y", [-30, 60])
     first, second, third = page.scene["data"]["columns"]["y"]
     assert (first, third) == (0, 2)
     assert second < 4
@@ -103,10 +105,10 @@ def test_keys_move_a_handle_and_a_lock_keeps_it_on_one_axis(page):
 
 def test_a_column_moved_in_the_plane_leaves_the_fit(page):
     before = page.open().act(type="open_example", value="two-columns").rss
-    end = page.choose("Lock drags to an axis", "plane").drag("column-1", [20, 25])
+    end = page.choose("Lock drags to an axis", "Move in the plane").drag("column-1", [20, 25])
     assert page.handle("column-1") == pytest.approx(end, abs=1)
     assert page.rss == pytest.approx(before, rel=0.01)
-    page.choose("Lock drags to an axis", "").drag("column-1", [-20, -25])
+    page.choose("Lock drags to an axis", "Move freely").drag("column-1", [-20, -25])
     assert page.rss != pytest.approx(before, rel=0.05)
 
 
@@ -144,23 +146,23 @@ def test_typing_in_the_table(page):
     ActionChains(page.driver).send_keys(
         "6", Keys.ENTER, "0", Keys.ENTER, "oops", Keys.TAB
     ).perform()
-    page.says("#message", "not a usable number")
+    page.says("#message-text", "not a usable number")
     assert page.settle().scene["data"]["columns"]["y"] == [6, 0, 2]
     assert page.find('[aria-label="y of sample 3"]').get_attribute("value") == "2"
-    page.press("Add").press("Remove sample 2").find("#sample-tools input").click()
+    page.press("Add").press("Remove sample 2").press("Intercept")
     assert_agrees(page.settle())
     assert (page.scene["data"]["rows"], page.scene["model"]["intercept"]) == ([1, 3, 4], False)
 
 
 def test_each_check_can_fail(page):
-    assert not page.open().choose("Method", "ridge").holds("idempotent")
-    assert not page.choose("Method", "weighted").holds("symmetric")
-    assert page.choose("Method", "inverse").holds("idempotent")
+    assert not page.open().choose("Method", "Ridge").holds("idempotent")
+    assert not page.choose("Method", "Weighted").holds("symmetric")
+    assert page.choose("Method", "Textbook").holds("idempotent")
     slider = page.centre("#fit-options input")
     page.drag(slider, [-50, 0])
     assert not page.holds("idempotent")
     assert "squares the condition number" in page.text("#checks")
-    assert page.choose("Method", "auto").holds("idempotent")
+    assert page.choose("Method", "Auto").holds("idempotent")
 
 
 def test_looking_along_the_residual_puts_y_over_py(page):

@@ -1,3 +1,4 @@
+import re
 import time
 from importlib.resources import files
 from urllib.parse import urlsplit
@@ -19,17 +20,17 @@ def test_a_lesson_by_clicker_and_its_link_on_another_server(page):
     page.open().drag("y", [10, 30])
     own = page.scene
     page.press("Lessons").press("2")
-    assert (page.text(".answer"), page.text("#lesson-next")) == ("", "Reveal")
+    assert (page.text(".answer"), page.text("#lesson-header .main")) == ("", "Reveal")
     page.drag("guess", [30, 0])
     assert "4.57" in key(page, Keys.PAGE_DOWN).text(".answer")
-    key(key(page, Keys.PAGE_DOWN), Keys.PAGE_DOWN)
+    key(page, Keys.PAGE_DOWN * 3)
     page.wait(lambda: page.camera["pitch"] == 90)
     scene, address = page.scene, page.driver.current_url
     assert page.press("All lessons").scene == own
     with served("--prefix", "/maths/hat") as other:
         page.open(url=address.replace(page.url, other.url))
         assert (page.scene, page.camera["pitch"]) == (scene, 90)
-        assert "The right angle as an equation" in page.text("#lesson-card")
+        assert "Shadows" in page.text("#lesson-card")
         page.press("Diagnose").says("#findings", "Nothing to fix")
         page.press("Explore").drag("y", [0, 20])
         assert urlsplit(page.driver.current_url).path == "/maths/hat/"
@@ -54,7 +55,7 @@ def test_a_reload_keeps_the_scene_and_a_bad_link_is_explained(page):
     scene, address = page.scene, page.driver.current_url
     page.driver.refresh()
     assert page.settle().scene == scene
-    assert page.open(url=address[:-20]).says("#message", "link is damaged")
+    assert page.open(url=address[:-20]).says("#message-text", "link is damaged")
     assert page.rss == pytest.approx(32 / 7)
 
 
@@ -64,9 +65,9 @@ def test_typed_homework_its_working_its_link_and_its_slide(page, downloads):
     assert (page.rss, urlsplit(page.driver.current_url).fragment) == (pytest.approx(6), "")
     page.driver.refresh()
     page.settle().press("Working")
-    page.says("#latex", r"\begin{bmatrix} 5 \\ -3 \end{bmatrix}")
+    assert r"\begin{bmatrix} 5 \\ -3 \end{bmatrix}" in page.find("#latex").get_attribute("value")
     page.press("Close", "dialog[open]").press("Share").press("Put my data in a link")
-    page.find(".qr svg")
+    page.find(".qr")
     assert page.find("#link").get_attribute("value") == page.driver.current_url
 
     page.press("Save picture").wait((downloads / "hatspace.png").exists)
@@ -90,7 +91,7 @@ def test_a_restart_mid_drag_is_announced_and_costs_nothing(page):
         assert page.settle().scene["data"]["columns"]["y"][0] == moved
         assert page.handle("sample-2") == pytest.approx(middle - np.array([0, 20]), abs=1)
         page.driver.get("about:blank")
-    assert all("WebSocket connection" in error for error in page.errors())
+    assert all(re.search("WebSocket connection|ERR_CONNECTION", error) for error in page.errors())
 
 
 def test_reduced_motion_moves_the_camera_at_once(page):
@@ -120,7 +121,7 @@ def test_no_serious_axe_finding(page, theme):
     page.open().run((files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8"))
     if page.find("html").get_attribute("data-theme") != theme:
         page.press("Light or dark").run("localStorage.clear()")
-    page.press("Guess").choose("Method", "ridge")
+    page.press("Guess").choose("Method", "Ridge")
     audit()
     for dialog in ("Data:", "Share", "Working"):
         page.press(dialog).find("dialog[open]")

@@ -1,9 +1,12 @@
 import numpy as np
 import orjson
+from dash.development.base_component import Component
 
 from hatspace.lessons.library import ALL_ACTIONS
 from hatspace.models.model import Model
-from hatspace.pages.explore import render
+from hatspace.pages.explore.frames import frame_of
+from hatspace.pages.views import View
+from hatspace.palette import LIGHT
 from hatspace.scenes.actions import apply
 from hatspace.scenes.examples import example_scene
 from hatspace.scenes.scene import plain_scene, scene_from
@@ -35,7 +38,30 @@ def after(study, kind, **arguments):
 
 
 def drawn(study, page="explore"):
-    return orjson.loads(orjson.dumps(render(study, page), default=str))
+    return orjson.loads(orjson.dumps(frame_of(study, page)))
+
+
+def elements(tree):
+    """Every element of a Markup's content, outermost first."""
+    for part in tree:
+        if isinstance(part, list):
+            yield part
+            yield from elements(part[2:])
+
+
+def words(shown):
+    """The text of Dash components, of a Markup's content, or of a list of either."""
+    if isinstance(shown, Component):
+        return words(getattr(shown, "children", None) or getattr(shown, "content", None))
+    if isinstance(shown, list) and len(shown) > 1 and isinstance(shown[1], dict):
+        return words(shown[2:]) + " " * (shown[0] in ("td", "th", "dt", "dd", "p", "li"))
+    if isinstance(shown, list | tuple):
+        return "".join(map(words, shown))
+    return shown if isinstance(shown, str) else ""
+
+
+def viewed(study, page="explore"):
+    return View(study, LIGHT, page)
 
 
 def tips(study):

@@ -4,7 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hatspace import InputError, progress
-from tests.scenes.helpers import after, drawn, example, independent_rss, simulated, study_of, tips
+from tests.scenes.helpers import (
+    after,
+    drawn,
+    example,
+    independent_rss,
+    simulated,
+    study_of,
+    tips,
+    words,
+)
 
 STUDIES = {
     "three samples": example,
@@ -49,8 +58,8 @@ def test_one_column_on_another_drops_the_rank_and_keeps_py_right(make):
     assert collapsed.fit.rank == study.fit.rank - 1
     assert collapsed.squares == pytest.approx(independent_rss(collapsed))
     reply = drawn(collapsed)
-    assert "rank dropped" in reply["panels"]["notice"]
-    assert "not determined" in reply["panels"]["readouts"]
+    assert "rank dropped" in words(reply["contents"]["notice"])
+    assert "not determined" in words(reply["contents"]["readouts"])
     assert not reply["pictures"]["space"]["sheet"]
     assert all(map(collapsed.checks.holds, collapsed.checks.errors))
 
@@ -95,7 +104,7 @@ def test_tips_that_are_not_data_are_locked():
 
 def test_typing_adding_and_removing():
     study = after(after(example(), "add_sample"), "set_cell", sample=3, column="y", value="1/4")
-    study = after(study, "remove_sample", sample=0)
+    study = after(study, "remove_sample", row=1)
     assert study.scene.data.columns["y"] == [4, 2, 0.25]
     assert study.squares == pytest.approx(independent_rss(study))
     for text in ("abc", "nan", "1/0", "1e999"):

@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hatspace import InputError
-from hatspace.pages import advice, descent, diagnose, race
-from hatspace.palette import LIGHT
+from hatspace.pages.diagnose import page as diagnose
+from hatspace.pages.explore import page as explore
+from hatspace.pages.solvers import advice, descent, race
 from hatspace.scenes.examples import EXAMPLES
 from hatspace.scenes.methods import TITLES
 from solvers import METHODS
-from tests.scenes.helpers import after, drawn, example, study_of
+from tests.scenes.helpers import after, drawn, elements, example, study_of, viewed, words
 
 cells = st.sampled_from([0, 0, 1, 1, 2, -3, 0.5, 1e6, 1e-6])
 
@@ -37,7 +38,9 @@ def assert_drawable(study):
             each["at"] for each in picture["labels"] + picture["handles"]
         ]
         assert b"null" not in orjson.dumps(places)
-    assert not re.search(r"\bnan\b", " ".join(reply["panels"].values()), re.IGNORECASE)
+    assert not re.search(
+        r"\bnan\b", words([*explore.render(viewed(study)).values()]), re.IGNORECASE
+    )
 
 
 @settings(max_examples=300)
@@ -67,17 +70,15 @@ def test_the_default_passes_its_checks_on_degenerate_tables(study):
 @given(small_studies(), st.sampled_from(["use_ridge", "use_components", "clear_remedies"]))
 def test_degenerate_tables_fill_the_other_pages(study, remedy):
     study = after(study, remedy)
-    filled = {}
-    for section in (diagnose.report_section, diagnose.remedy_section, diagnose.rows_section):
-        filled |= section(study, LIGHT)
-    filled |= advice.advice_section(study, LIGHT, {})
+    view = viewed(study)
+    filled = diagnose.render(view) | diagnose.render_rows(view)
+    assert not filled["fitted-cards.hidden"]
+    filled |= advice.render_advice(view, None, None, None, None)
     try:
-        filled |= descent.descent_section(study, LIGHT, {})
+        filled |= descent.render_descent(view, 0.6, None)
     except InputError as error:
         assert "two terms" in str(error)
-    assert not re.search(
-        r"\bnan\b", " ".join(text for text in filled.values() if isinstance(text, str))
-    )
+    assert not re.search(r"\bnan\b", words([*filled.values()]))
 
 
 @settings(max_examples=25)
@@ -115,8 +116,10 @@ def test_a_failing_check_loses_its_right_angle_and_says_why(method, check, reaso
     reply = drawn(after(example(), "set_method", value=method))
     assert corner(drawn(example()))
     assert not corner(reply)
-    assert re.search(rf'data-check="{check}"[^>]*data-holds="false"', reply["panels"]["checks"])
-    assert reason in reply["panels"]["checks"]
+    panel = reply["contents"]["checks"]
+    (line,) = (each[1] for each in elements(panel) if each[1].get("data-check") == check)
+    assert line["data-holds"] == "false"
+    assert reason in words(panel)
 
 
 def test_every_method_is_offered():

@@ -14,7 +14,7 @@ from hatspace.scenes.links import link_of, scene_from_link
 from hatspace.scenes.scene import Camera, LessonPlace
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
-from tests.scenes.helpers import after, drawn, every_row, example, simulated, study_of
+from tests.scenes.helpers import after, drawn, every_row, example, simulated, study_of, words
 
 STORED = Path(__file__).parent / "stored"
 
@@ -33,7 +33,7 @@ def test_a_version_1_link_opens_whole():
         LessonPlace("projector", 2, True),
         Camera(40, 10, 1.5),
     )
-    assert "A slanted drop" in drawn(study, "lessons")["panels"]["lesson-card"]
+    assert "second sample counted twice" in words(drawn(study, "lessons")["contents"]["step"])
 
 
 def test_a_version_1_file_opens_whole():

@@ -1,5 +1,7 @@
 import json
+import mimetypes
 import os
+import re
 import subprocess
 import sys
 import urllib.error
@@ -42,27 +44,56 @@ def ask(connection, **message):
     return reply
 
 
-def test_visitors_share_nothing(url):
+SCENE = {"data": {"name": "t", "columns": TABLE, "rows": [1, 2, 3, 4]}, "model": {"target": "y"}}
+STILL = {"type": "set_twice", "value": False}
+
+
+def heights(frame):
+    return frame["contents"]["samples"]["columns"][1]["values"]
+
+
+def test_visitors_share_nothing_and_each_frame_starts_from_the_grab(url):
     with socket(url) as one, socket(url) as other:
-        opening = ask(one)["scene"]
-        assert opening["data"]["columns"] == TABLE
-        assert ask(one, unchanged=True, action={"type": "add_sample"})["scene"] != opening
-        assert ask(other, unchanged=True)["scene"] == opening
+        assert len(heights(ask(one, scene=SCENE, action={"type": "add_sample"}))) == 5
+        assert "needs a scene" in ask(other, action=STILL)["error"]
+        assert heights(ask(one, action=STILL)) == TABLE["y"]
 
 
 @pytest.mark.parametrize(
     "message",
     [
         {"scene": 3},
-        {"link": "x"},
-        {"action": {"type": "nothing"}},
-        {"action": {"type": "drag_y", "to": [1e300, 0, 0]}},
+        {"scene": SCENE},
+        {"scene": SCENE, "action": {"type": "nothing"}},
+        {"scene": SCENE, "action": {"type": "drag_y", "to": [1e300, 0, 0]}},
     ],
 )
 def test_a_bad_message_is_refused_and_the_socket_lives_on(url, message):
     with socket(url) as connection:
         assert "could not work" not in ask(connection, **message)["error"]
-        assert "scene" in ask(connection)
+        assert "pictures" in ask(connection, scene=SCENE, action=STILL)
+
+
+def test_app_py_offers_the_dash_app_and_its_server():
+    import dash
+
+    import app
+
+    assert isinstance(app.app, dash.Dash)
+    assert app.app.server is app.server
+
+
+def test_scripts_are_sent_as_scripts_whatever_the_machine_thinks():
+    mimetypes.add_type("text/plain", ".js")
+    app = hatspace.explore(TABLE, target="y", browser=False, block=False)
+    try:
+        sources = re.findall(r'<script[^>]* src="/(.*?)"', fetch(app.url)[1])
+        assert len(sources) > 3
+        for source in sources:
+            with DIRECT.open(app.url + source) as response:
+                assert "javascript" in response.headers["content-type"], source
+    finally:
+        app.stop()
 
 
 def test_other_sites_are_kept_out(url):
@@ -80,8 +111,7 @@ def test_a_visitor_cannot_name_a_path(url, tmp_path):
     assert "hidden" not in fetch(f"{url}api/upload?name={secret}", str(secret).encode())[1]
     assert "[project]" not in fetch(url + "assets/%2e%2e/pyproject.toml")[1]
     with socket(url) as connection:
-        scene = ask(connection)["scene"]
-        scene["data"]["rest"] = {"id": str(secret)}
+        scene = SCENE | {"data": SCENE["data"] | {"rest": {"id": str(secret)}}}
         assert "no longer holds" in ask(connection, scene=scene)["error"]
 
 
@@ -131,7 +161,9 @@ def test_the_wheel_runs_from_any_folder_with_its_assets(tmp_path):
     ):
         assert fetch(server.url + "assets/marker.txt") == (200, "installed")
         assert "import" in fetch(server.url + "assets/js/main.js")[1]
-        assert "The closest point" in ask(connection, page="lessons")["panels"]["lesson-card"]
+        scene = SCENE | {"lesson": {"name": "closest-point"}}
+        frame = ask(connection, scene=scene, action=STILL, page="lessons")
+        assert "Drag the guess" in str(frame["contents"]["step"])
 
 
 def test_in_a_real_jupyter_kernel():
@@ -145,5 +177,5 @@ def test_in_a_real_jupyter_kernel():
         )
         frame, report = filter(None, shown)
         assert f'<iframe src="{frame["text/plain"]}"' in frame["text/html"]
-        assert "Sample space" in fetch(frame["text/plain"])[1]
+        assert "space-stage" in fetch(frame["text/plain"] + "_dash-layout")[1]
         assert "<h2>Nothing to fix.</h2>" in report["text/html"]

@@ -1,0 +1,1 @@
+"""Diagnose: which columns overlap, whether it matters, and what to do."""

@@ -1,0 +1,59 @@
+"""The remedies on offer, and those in use, each with its own removal."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from hatspace.pages.controls import Action, aria, button, choice, row
+from hatspace.scenes.methods import SHRINKING
+from hatspace.scenes.study import Study
+from hatspace.wording import distinct_labels
+
+
+def remedies_panel(study: Study) -> list[Component]:
+    scene, problem = study.scene, study.problem
+    most = problem.span.rank - problem.has_intercept
+    overlaps = sum(not finding.exact for finding in study.report.findings)
+    components = {"type": "use_components", "value": max(most - max(overlaps, 1), 1)}
+    unscaled, unshrunk = {"type": "rescale", "value": "none"}, {"type": "use_least_squares"}
+    parts: list[Component] = [html.H2("Remedies")]
+    for scaling in ("centre", "standardise"):
+        rescale = {"type": "rescale", "value": scaling}
+        parts.append(_switch(scaling.title(), scene.model.scaling == scaling, rescale, unscaled))
+    parts += [
+        _switch("Ridge", scene.method.name == "ridge", {"type": "use_ridge"}, unshrunk),
+        _switch("Principal components", scene.method.name == "pcr", components, unshrunk),
+    ]
+    if scene.method.name == "pcr":
+        kept = max(most - 1, 1) if scene.method.components is None else scene.method.components
+        counts = [(count, f"keep {count} of {most}") for count in range(most + 1)]
+        action = {"type": "use_components"}
+        parts.append(choice("Components to keep", action, counts, min(kept, most)))
+    parts.append(html.Span("Drop and Combine stand beside each finding.", className="grow quiet"))
+    if scene.baseline or scene.method.name in SHRINKING:
+        parts.append(button("Clear all", {"type": "clear_remedies"}))
+    changes = _changed_features(study)
+    return [row(*parts), row(*changes, hidden=not changes)]
+
+
+def _switch(label: str, on: bool, use: Action, remove: Action) -> Component:
+    return button(label, remove if on else use, label, **aria(pressed=on))
+
+
+def _changed_features(study: Study) -> list[Component]:
+    """How the features differ from before the first remedy."""
+    if (baseline := study.scene.baseline) is None:
+        return []
+    before, now = baseline.model.features or (), study.plan.features
+    combined = dict(study.model.combined)
+    members = {member for group in combined.values() for member in group}
+    changes = {name: "Dropped" for name in before if name not in (*now, *members)}
+    changes |= {
+        name: "Combined:" if name in combined else "Added" for name in now if name not in before
+    }
+    buttons = []
+    for (name, change), label in zip(changes.items(), distinct_labels(changes, 44), strict=True):
+        kind = "toggle_feature" if change == "Added" else "put_back"
+        text = f"{change} {label}"
+        props = {"className": "chip", "title": "Take this back", **aria(label=f"Take back: {text}")}
+        buttons.append(button(f"{text} ×", {"type": kind, "column": name}, "remedies", **props))
+    return buttons

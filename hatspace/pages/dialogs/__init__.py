@@ -1,0 +1,1 @@
+"""The Data, Share and Working dialogs."""

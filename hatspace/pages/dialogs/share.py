@@ -1,0 +1,59 @@
+"""What the Share dialog offers."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from hatspace.pages.controls import button, command, row
+from hatspace.scenes.links import link_of
+from hatspace.scenes.scene import Scene
+
+_HOLDS = "The link holds the whole scene, data included."
+_LOCAL = " Its address works on this computer only. To reach a class, start Hatspace with "
+_PRIVATE = (
+    "This is your own data, so it stays out of the address. "
+    "Anyone who gets a link to it can read it."
+)
+_TOO_LARGE = "This scene is too large for a link. Save it as a file, and open that under Data."
+
+
+def share(scene: Scene, address: str, path: str, room_origin: str | None) -> list[Component]:
+    """A link from the teacher's own browser must name the address that the room can reach."""
+    files = row(
+        command("Save picture (PNG)", "savePicture"), command("Save scene file", "save", "scene")
+    )
+    if (packed := link_of(scene)) is None:
+        if link_of(scene.with_data(private=False)) is None:
+            return [html.P(_TOO_LARGE), files]
+        consent = button("Put my data in a link", {"type": "set_private", "value": False})
+        return [html.P(_PRIVATE), row(consent), files]
+
+    parts = urlsplit(address)
+    local = parts.hostname in ("127.0.0.1", "localhost", "::1")
+    origin = room_origin if local and room_origin else f"{parts.scheme}://{parts.netloc}"
+    link = f"{origin}{path}#scene={packed}"
+    field: list[Component] = [
+        html.Span("Link", className="unseen"),
+        dcc.Input(link, id="link", readOnly=True),
+    ]
+    caveat: list[Any] = (
+        [_LOCAL, html.Code("--host 0.0.0.0"), "."] if local and not room_origin else []
+    )
+    return [
+        row(html.Label(field, className="grow"), command("Copy", "copy", "link")),
+        html.P([_HOLDS, *caveat], className="quiet"),
+        _qr_code(link),
+        files,
+    ]
+
+
+def _qr_code(link: str) -> Component:
+    import segno  # Slow to import.
+
+    try:
+        drawing = segno.make_qr(link, error="l").svg_data_uri(omitsize=True, light="#fff")
+    except segno.DataOverflowError:
+        return html.P("It is too long for a QR code.", className="quiet")
+    return html.Img(src=drawing, alt="QR code of the link", className="qr")

@@ -1,0 +1,1 @@
+"""Explore and Lessons: the two linked scenes, and the panels under them."""

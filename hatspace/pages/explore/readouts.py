@@ -1,0 +1,100 @@
+"""The numbers beside the scenes, and the sentence for whatever is unusual about them."""
+
+import math
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from geometry.conditioning import scaled_condition
+from hatspace.diagnosis.listings import UNDETERMINED
+from hatspace.elements import tag
+from hatspace.scenes.study import Study
+from hatspace.wording import counted, number, subscript
+
+_COEFFICIENTS_SHOWN = 4
+_CONCEALED = "?"
+
+
+def readouts(study: Study, concealed: bool) -> Element:
+    def answer(text: str) -> str:
+        return _CONCEALED if concealed else text
+
+    def coefficient(term: int) -> Element:
+        value, name = study.coefficients[term], study.plan.names[term]
+        text = UNDETERMINED if np.isnan(value) else number(value)
+        label = tag("span", study.labels[name], class_="ink-column")
+        return tag("span", label, " ", tag("b", answer(text)), title=f"θ{subscript(term)}: {name}")
+
+    count = len(study.plan.terms)
+    shown = range(count) if count <= _COEFFICIENTS_SHOWN else study.pair
+    rss = answer(number(_without_rounding(study, study.squares), 5))
+    errors = [_measured("rss", rss, study.squares, "ink-residual")]
+    if (guess := study.guess_squares) is not None:
+        guessed = _measured("guess", number(guess, 5), guess, None)
+        errors[:0] = [
+            tag("span", "guess ", guessed, class_="ink-guess"),
+            tag("span", " fit ", class_="ink-residual fit-word"),
+        ]
+    figures = {
+        "θ": tag("dd", *map(coefficient, shown), class_="coefficients"),
+        "Squared error": tag("dd", *errors),
+        "R²": tag("dd", answer(_explained(study))),
+    }
+    if (angle := study.column_angle) is not None:
+        parallel = len(study.frame.plane) < 2
+        degrees = number(round(angle) if parallel else angle, 3)
+        figures["Angle between columns"] = tag("dd", f"{degrees}°")
+    figures["Condition number"] = tag("dd", number(scaled_condition(study.problem), 3))
+    rows = (tag("div", tag("dt", label), value) for label, value in figures.items())
+    return tag("dl", *rows, class_="figures")
+
+
+def _measured(name: str, text: str, value: float, ink: str | None) -> Element:
+    return tag("b", text, class_=ink, data_readout=name, data_value=repr(value))
+
+
+def _explained(study: Study) -> str:
+    if (r_squared := study.r_squared) is None:
+        return "undefined: y does not vary"
+    if study.checks.holds("orthogonal"):
+        return f"{number(r_squared)} = cos² {number(fit_angle(r_squared), 3)}°"
+    return number(r_squared)
+
+
+def fit_angle(r_squared: float) -> float:
+    return math.degrees(math.acos(math.sqrt(min(max(r_squared, 0.0), 1.0))))
+
+
+def notice(study: Study) -> str:
+    problem, frame, fit = study.problem, study.frame, study.fit
+    rank, count, rows = problem.span.rank, problem.design.count, problem.design.samples
+    if study.failure:
+        return f"{study.failure} The rank-safe default is drawn in its place."
+    if not fit.converged:
+        return fit.note + _miss_along_held(study)
+    if rank < count:
+        shape = ("only the origin is left", "the plane is now a line")[rank] if rank < 2 else ""
+        unknown = counted(int((~problem.span.determined).sum()), "coefficient")
+        return (
+            f"The rank dropped to {rank} of {count}{shape and ': '}{shape}. "
+            f"Py is still unique, but the data do not determine {unknown}."
+        )
+    if not problem.y.any():
+        return "y is zero, so Py and the residual are too."
+    if rank == rows:
+        return f"With {counted(rows, 'sample')} the columns span everything, so P = I and e = 0."
+    if not _without_rounding(study, study.squares):
+        return "y lies in the column space, so Py = y and e = 0."
+    return _miss_along_held(study).strip() if frame.held.size else ""
+
+
+def _without_rounding(study: Study, squares: float) -> float:
+    y = study.problem.y
+    return squares if squares > 1e-30 * (y @ y) else 0.0
+
+
+def _miss_along_held(study: Study) -> str:
+    miss = float(np.linalg.norm(study.fit.residual @ study.frame.held))
+    if miss <= 1e-6 * math.sqrt(study.squares) or study.checks.holds("orthogonal"):
+        return ""
+    return f" The fit also misses by {number(miss, 3)} along the held terms, out of this picture."

@@ -1,0 +1,60 @@
+"""What one running app holds, apart from any visitor's scene."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from hatspace.scenes.scene import Scene, scene_json
+from hatspace.scenes.store import Store
+from hatspace.scenes.study import Study
+
+Run = Callable[[str, Callable[[], Any]], Awaitable[Any]]
+"""Does work without holding up drags, and tells the tab with this id how far it has come."""
+
+_STUDIES_KEPT = 32
+_STUDY_SECONDS = 5
+
+
+class RecentStudies:
+    """The callbacks that follow one action share its study, and so its fit and its report."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._kept: dict[bytes, tuple[Study, float]] = {}
+        self._lock = threading.Lock()
+
+    def of(self, scene: Scene) -> Study:
+        if scene.data.rest is not None:
+            self._store.get(scene.data.rest.id)  # A kept study must not outlive its table.
+        key = hashlib.sha256(scene_json(scene)).digest()
+        with self._lock:
+            study = self._kept.pop(key)[0] if key in self._kept else Study(scene, self._store)
+            self._kept[key] = study, time.monotonic()
+            if len(self._kept) > _STUDIES_KEPT:
+                del self._kept[next(iter(self._kept))]
+        return study
+
+    def drop_expired(self) -> None:
+        oldest = time.monotonic() - _STUDY_SECONDS
+        with self._lock:
+            self._kept = {key: kept for key, kept in self._kept.items() if kept[1] > oldest}
+
+
+@dataclass
+class Site:
+    store: Store
+    opening: Scene
+    run: Run
+    prefix: str = "/"
+    room_origin: str | None = None
+    """Where other devices reach it, if it is open to them."""
+    studies: RecentStudies = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.studies = RecentStudies(self.store)
+
+    def path_of(self, page: str) -> str:
+        return self.prefix if page == "explore" else self.prefix + page

@@ -1,0 +1,1 @@
+"""Solvers: which method to use, and when each breaks."""

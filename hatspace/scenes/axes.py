@@ -1,0 +1,58 @@
+"""The scales and grid of a picture whose axes are numbers."""
+
+import math
+
+import numpy as np
+
+from hatspace.scenes.picture import Picture
+from hatspace.wording import number
+from solvers.arrays import Array
+
+
+def clipped(segments: Array) -> Array:
+    """Pairs of 2D points, cut to the square from −1 to 1 with their slopes kept."""
+    for axis in (0, 1):
+        places = segments[:, :, axis]
+        segments = segments[(places.min(axis=1) <= 1) & (places.max(axis=1) >= -1)]
+        run = segments[:, 1] - segments[:, 0]
+        excess = segments[:, :, axis] - np.clip(segments[:, :, axis], -1, 1)
+        shares = excess / np.where(run[:, [axis]] == 0, 1.0, run[:, [axis]])
+        segments = segments - shares[:, :, None] * run[:, None]
+    return segments
+
+
+def draw_axes(
+    picture: Picture, names: list[str], ranges: Array, half: Array, top_colour: str = "y"
+) -> None:
+    """`ranges` has a row of low and high for each axis, and `half` is half the box's sides."""
+    count = len(names)
+    # In 3D the scales run along the edges nearest to the eye.
+    edges = [[0, -1], [-1, 0]] if count == 2 else [[0, -1, -1], [1, 0, -1], [-1, -1, 0]]
+    axes, grid = [], []
+    for axis, (name, (low, high)) in enumerate(zip(names, ranges.tolist(), strict=True)):
+        along, middle = np.eye(count)[axis], half * edges[axis]
+        picture.axes.append({"name": f"along {name}", "along": along.tolist()})
+        axes += [middle - half * along, middle + half * along]
+        inward = -middle * (np.eye(count)[1 - axis] if axis < 2 else 1.0)
+        for value, text in _ticks(low, high, 7 if count == 2 else 4):
+            at = middle + along * half * (2 * (value - low) / (high - low) - 1)
+            picture.label(text, at, at + inward, "muted", "tick")
+            grid += [at, at + (2 if axis < 2 else 0.04) * inward]
+        if axis < count - 1:
+            picture.label(name, middle, middle + inward, "column", "title")
+        else:
+            picture.label(name, middle + half * along, middle, top_colour, "top title")
+    picture.stroke("grid", np.array(grid))
+    picture.stroke("axis", np.array(axes))
+
+
+def _ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """
+    >>> [text for _, text in _ticks(-0.3, 1.1, 4)]
+    ['0', '0.5', '1']
+    """
+    decade = 10.0 ** math.floor(math.log10((high - low) / most))
+    step = next(k * decade for k in (1, 2, 5, 10, 20) if k * decade * most >= high - low)
+    digits = min(max(math.ceil(math.log10(max(abs(low), abs(high)) / step)) + 1, 4), 15)
+    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return [(count * step, number(count * step, digits)) for count in counts]
