@@ -23,7 +23,7 @@ def diagnose(
 ) -> "Report":
     """Find which columns overlap, in a path, a dict of arrays, or a pandas, polars or Dask frame.
 
-    `reading` takes `sheet`, `header`, `decimal`, `dates` and `repeats`.
+    `reading` takes the command line's reading options, such as `factors` and `missing`.
 
     >>> table = {"a": [1, 2, 4, 7, 8], "b": [3, 1, 4, 1, 5], "sum": [4, 3, 8, 8, 13]}
     >>> diagnose({**table, "y": [1, 0, 2, 5, 3]}, "y").findings[0].equation
@@ -32,8 +32,9 @@ def diagnose(
     from hatspace.diagnosis.report import make_report
     from hatspace.tables.reader import read_table
 
-    table = read_table(data, ReadOptions(**reading))
-    return make_report(table, _model(target, features, intercept, degree)).with_rows()
+    model = _model(target, features, intercept, degree)
+    table = read_table(data, ReadOptions(**reading), [model.target, *(model.features or ())])
+    return make_report(table, model).with_rows()
 
 
 def explore(
@@ -57,7 +58,7 @@ def explore(
     from hatspace.web.opening import Opening
 
     name = os.path.basename(data) if isinstance(data, str | os.PathLike) else "Your data"
-    table = read_table(data, ReadOptions(**reading))
+    table = read_table(data, ReadOptions(**reading), [str(target)])
     opening = Opening(name, table, _model(target, features, intercept, degree))
     return launch(opening, port=port, browser=browser, block=block)
 

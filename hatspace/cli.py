@@ -2,14 +2,15 @@
 
 import csv
 import gc
+import inspect
 import io
 import json
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -18,7 +19,7 @@ from typer import Argument, Option
 from hatspace import progress
 from hatspace.errors import InputError
 from hatspace.models.model import Model
-from hatspace.tables.options import DateOrder, Decimal, ReadOptions, Repeats
+from hatspace.tables import options
 
 app = typer.Typer(
     add_completion=False,
@@ -27,24 +28,57 @@ app = typer.Typer(
     help="Least squares as a projection you can drag, and a debugger for collinear features.",
 )
 
-File = Annotated[
-    Path, Argument(metavar="FILE", help="CSV, TSV, xlsx, or a Parquet file or folder.")
-]
+File = Annotated[Path, Argument(metavar="FILE", help="CSV, xlsx, Parquet, Stata, SPSS or SAS.")]
 Features = Annotated[
     str | None, Option(metavar="A,B,...", help="By default, every usable column but the target.")
 ]
 NoIntercept = Annotated[bool, Option("--no-intercept", help="Fit through the origin.")]
 Degrees = Annotated[list[str] | None, Option(metavar="COL=K", help="Use COL, COL^2, ... COL^K.")]
-Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")]
-Header = Annotated[int | None, Option(metavar="ROW", help="The row of names, or 0 for none.")]
-DecimalMark = Annotated[Decimal | None, Option(help="Settles values such as 1,234.")]
-Dates = Annotated[DateOrder | None, Option(help="Settles dates such as 01/02/2024.")]
-Repeated = Annotated[Repeats | None, Option(help="Settles repeated column names.")]
 
+
+def _names(help_text: str) -> Any:
+    return Annotated[list[str] | None, Option(metavar="A,B,...", help=help_text)]
+
+
+def _codes(help_text: str) -> Any:
+    return Annotated[list[str] | None, Option(metavar="[COL=]CODE", help=help_text)]
+
+
+_READING = {
+    "factors": _names("Read these columns as factors."),
+    "numbers": _names("Read these as numbers. Their other cells count as missing."),
+    "skip": _names("Leave these out of the default model."),
+    "missing": _codes("A code for a missing value, as in --missing=-99."),
+    "not_missing": _codes("A true value that looks like such a code."),
+    "sheet": Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")],
+    "header": Annotated[int | None, Option(metavar="ROW", help="The row of names, or 0 for none.")],
+    "encoding": Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1250.")],
+    "decimal": Annotated[options.Decimal | None, Option(help="Settles values such as 1,234.")],
+    "dates": Annotated[options.DateOrder | None, Option(help="Settles dates such as 01/02/2024.")],
+    "durations": Annotated[options.Clock | None, Option(help="Settles times such as 1:30.")],
+    "repeats": Annotated[options.Repeats | None, Option(help="Settles repeated column names.")],
+    "case": Annotated[options.Case | None, Option(help="Settles labels that differ in case.")],
+    "extra": Annotated[options.Extra | None, Option(help="Settles rows longer than the header.")],
+    "series": Annotated[options.Series | None, Option(help="Where each variable lies.")],
+    "totals": Annotated[options.Totals | None, Option(help="Settles rows called Total.")],
+}
 _QUIET_SECONDS = 0.7
 
 
+def _with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer takes a command's options from its signature, so they replace `**reading` there."""
+    *own, _ = inspect.signature(command).parameters.values()
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in _READING.items()
+    ]
+    command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    command.__annotations__ |= _READING
+    return command
+
+
 @app.command()
+@_with_reading_options
 def serve(
     file: Annotated[Path | None, Argument(metavar="[FILE]", help="A table to open.")] = None,
     target: Annotated[
@@ -60,11 +94,7 @@ def serve(
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="A host name that visitors will use.")
     ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    decimal: DecimalMark = None,
-    dates: Dates = None,
-    repeats: Repeated = None,
+    **reading: Any,
 ) -> None:
     """Open the app."""
     # Modules hold no garbage, and searching them for it slows the start.
@@ -79,7 +109,7 @@ def serve(
     opening = None
     if file is not None:
         with _progress_bar():
-            table = read_table(file, ReadOptions(sheet, header, decimal, dates, repeats))
+            table = read_table(file, options.ReadOptions(**reading), [target] if target else None)
             model = _model(target or default_target(table), features, no_intercept, degree)
             opening = Opening(file.name, table, model)
         del table
@@ -89,6 +119,7 @@ def serve(
 
 
 @app.command()
+@_with_reading_options
 def diagnose(
     file: File,
     target: Annotated[str, Option(metavar="COL", help="The column to explain.")],
@@ -99,11 +130,7 @@ def diagnose(
     fitted: Annotated[bool, Option("--fitted", help="Add figures by row to --json.")] = False,
     html: Annotated[Path | None, Option(metavar="OUT", help="Write an HTML report.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    decimal: DecimalMark = None,
-    dates: Dates = None,
-    repeats: Repeated = None,
+    **reading: Any,
 ) -> None:
     """Say which columns overlap, and whether it matters."""
     from hatspace.diagnosis.report import make_report
@@ -116,8 +143,9 @@ def diagnose(
     if html and html.exists() and file.exists() and html.samefile(file):
         raise InputError("--html names the data file, which would be overwritten.")
     model = _model(target, features, no_intercept, degree)
+    used = [model.target, *(model.features or ())]
     with _progress_bar(), ExitStack() as cluster:
-        table = read_table(file, ReadOptions(sheet, header, decimal, dates, repeats))
+        table = read_table(file, options.ReadOptions(**reading), used)
         if scheduler:
             from hatspace.tables.cluster import on_cluster
 

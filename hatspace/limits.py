@@ -5,6 +5,14 @@ MEGABYTE = 2**20
 UPLOAD_BYTES = 1024 * MEGABYTE
 UNPACKED_WORKBOOK_BYTES = 512 * MEGABYTE
 WORKBOOK_CELLS = 20_000_000
+LARGE_SHEET = (
+    f"A sheet may span at most {WORKBOOK_CELLS:,} cells. "
+    "Delete stray cells far from the table, or save the sheet as CSV."
+)
+SMALL_WORKBOOK_BYTES = 900 * MEGABYTE
+"""The memory for opening a workbook. A large one gets more, in step with its size."""
+READER_BYTES = 3072 * MEGABYTE
+"""The memory for reading any other upload."""
 LINE_CHARACTERS = 1_000_000
 COLUMNS = 2_000
 TERMS = 1_000

@@ -16,7 +16,7 @@ from hatspace.scenes.scene import Rest, Scene, plain_scene, scene_from
 from hatspace.scenes.store import Store
 from hatspace.scenes.tables import stored_rows
 from hatspace.tables.batch import Batch, Labels, level_key
-from hatspace.tables.reader import ZIP_START
+from hatspace.tables.formats import ZIP_START
 from hatspace.tables.table import Table
 from solvers.arrays import Array
 

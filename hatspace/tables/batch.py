@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,19 +23,27 @@ class Labels:
     names: tuple[str, ...]
     crowded: bool = False
     """It had too many different values to be a factor, so they were not kept."""
+    declared: bool = False
+    """`names` are the levels, in their order, and those that are spelt alike stay apart."""
 
     @classmethod
-    def of(cls, cells: Sequence[object]) -> "Labels":
-        names = tuple(dict.fromkeys(str(cell) for cell in cells if cell is not None))
+    def of(cls, cells: Sequence[object], levels: Sequence[str] | None = None) -> "Labels":
+        found = (str(cell) for cell in cells if cell is not None)
+        names = tuple(dict.fromkeys((*(levels or ()), *found)))
         places: dict[object, int] = {name: place for place, name in enumerate(names)}
-        return cls(np.array([places.get(cell, -1) for cell in cells], dtype=np.intp), names)
+        codes = np.array([places.get(cell, -1) for cell in cells], dtype=np.intp)
+        return cls(codes, names, declared=levels is not None)
 
     def __getitem__(self, rows: slice | Mask | Indices) -> "Labels":
-        return Labels(self.codes[rows], self.names, self.crowded)
+        return Labels(self.codes[rows], self.names, self.crowded, self.declared)
+
+    def key(self, label: str) -> str:
+        """Labels with one key are one level."""
+        return label if self.declared else level_key(label)
 
     def equals(self, level: str) -> Mask:
-        key = level_key(level)
-        return np.array([*(level_key(name) == key for name in self.names), False])[self.codes]
+        key = self.key(level)
+        return np.array([*(self.key(name) == key for name in self.names), False])[self.codes]
 
     def counts(self) -> dict[str, int]:
         tally = np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]
@@ -49,8 +57,15 @@ Column = Array | Labels
 """Numbers are float64, with NaN where one is missing."""
 
 
+def stacked(first: Column, second: Column) -> Column:
+    if not isinstance(first, Labels):
+        return np.append(first, second)  # type: ignore[arg-type]
+    levels = first.names if first.declared else None
+    return replace(Labels.of([*first.tolist(), *second.tolist()], levels), crowded=first.crowded)
+
+
 def has_level(column: Column, level: str) -> Mask:
-    """A text column is all NaN in batches that come before its first value."""
+    """A scene's own rows are all NaN in a text column that has no value among them."""
     return column.equals(level) if isinstance(column, Labels) else np.zeros(len(column), bool)
 
 

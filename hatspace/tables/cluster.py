@@ -1,6 +1,5 @@
 """Passes over a table, run on Dask. Only small results come back from the workers."""
 
-import copy
 import itertools
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -9,47 +8,64 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+import numpy as np
+
 from hatspace.errors import InputError
 from hatspace.tables.batch import Batch
-from hatspace.tables.cleaner import Cleaner
-from hatspace.tables.frames import frame_columns, named
+from hatspace.tables.frames import frame_columns, grid_of
 from hatspace.tables.header import name_columns
 from hatspace.tables.options import ReadOptions
-from hatspace.tables.profile import Profiles, add_profiles, profile_batch
-from hatspace.tables.table import HEAD_ROWS, Table
+from hatspace.tables.survey import Converter, Grid, Source, Survey
+from hatspace.tables.table import HEAD_ROWS, Table, longer_head
 
 _BATCHES_IN_FLIGHT = 8
+_LINES_A_PARTITION = 2**40
+"""A partition cannot know how many rows come before it, so each has its own range of lines."""
 
 
-def read_dask_frame(frame: Any, options: ReadOptions) -> Table:
-    """Each partition is a batch, cleaned where it lives."""
+def open_dask_frame(frame: Any, options: ReadOptions) -> Source:
+    """Each partition is a batch, read where it lives."""
     import dask
 
     header = name_columns(dict(enumerate(map(str, frame.columns))), options)
     first_rows = frame.head(10 * HEAD_ROWS, npartitions=-1)
     if not len(first_rows):
         raise InputError("The table has no rows.")
-    decided = Cleaner(options)
-    head = decided.clean(named(header, frame_columns(first_rows)[1]))
     partitions = frame.to_delayed()
+    lines_before: list[int] = []
 
-    def clean(partition: Any, rows_before: int) -> Batch:
-        cleaner = copy.deepcopy(decided)
-        cleaner.rows = rows_before
-        return cleaner.clean(named(header, frame_columns(partition)[1]))
+    def grid(partition: Any, place: int) -> Grid:
+        return grid_of(header, frame_columns(partition)[1], place * _LINES_A_PARTITION)
 
-    def survey(partition: Any) -> tuple[int, Profiles]:
-        return len(partition), profile_batch(clean(partition, 0))
+    def sweep(converter: Converter) -> tuple[Table, Survey]:
+        converter.survey(grid(first_rows, 0))  # A first pass takes its guess from these.
+        decided = replace(converter, guess=None)
 
-    surveys = dask.compute(*map(dask.delayed(survey), partitions))
-    starts = list(itertools.accumulate((rows for rows, _ in surveys), initial=0))
+        def survey(partition: Any, place: int) -> tuple[int, Batch, Survey]:
+            batch, found = decided.survey(grid(partition, place))
+            return len(partition), batch.take(np.arange(min(len(batch), HEAD_ROWS))), found
 
-    def run(work: Callable[[Batch], Any]) -> Iterator[Any]:
-        task = dask.delayed(lambda partition, start: work(clean(partition, start)))
-        return iter(dask.compute(*map(task, partitions, starts)))
+        places = range(len(partitions))
+        results = dask.compute(*map(dask.delayed(survey), partitions, places))
+        sizes, heads, surveys = zip(*results, strict=True)
+        lines_before[:] = itertools.accumulate(sizes, initial=0)
+        starts = list(itertools.accumulate((found.rows for found in surveys), initial=0))
+        filled = [place for place in places if surveys[place].rows]
 
-    columns = reduce(add_profiles, (profiles for _, profiles in surveys))
-    return Table(columns, head.take(slice(HEAD_ROWS)), run, (*decided.notes(),), header.set_aside)
+        def run(work: Callable[[Batch], Any]) -> Iterator[Any]:
+            def task(partition: Any, place: int) -> Any:
+                return work(decided.batch(grid(partition, place), starts[place]))
+
+            return iter(dask.compute(*(dask.delayed(task)(partitions[at], at) for at in filled)))
+
+        whole = sum(surveys, Survey())
+        return Table(whole.profiles, reduce(longer_head, (heads[at] for at in filled)), run), whole
+
+    def place_of(line: int) -> str:
+        partition, row = divmod(line, _LINES_A_PARTITION)
+        return f"row {(lines_before[partition] if partition else 0) + row:,}"
+
+    return Source(header, sweep, place_of)
 
 
 @contextmanager

@@ -1,13 +1,16 @@
 """Dates as people write them, read as days since 1970-01-01."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+import datetime
+import itertools
+import re
+from collections.abc import Collection
 
 import polars as pl
 
-from hatspace.tables.options import DateOrder
+from hatspace.tables.kinds import Kind, first_kind
 
 MICROSECONDS_A_DAY = 86_400e6
+DAYS_A_CENTURY = 36_525
 
 _TIME = (
     r"(?:[t ,]+(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))? ?(?<half>[ap]m)?"
@@ -15,44 +18,106 @@ _TIME = (
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR, _DAY = r"(?<year>\d{4}|\d\d)", r"(?<day>\d\d?)(?:st|nd|rd|th)?"
-_MONTH, _MONTH_NAME = r"(?<month>\d\d?)", rf"(?<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_UNAMBIGUOUS = (
-    rf"(?<year>\d{{4}})[-/.年]{_MONTH}(?:[-/.月]{_DAY}日?)?",
-    rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",
-    rf"(?:[a-z]+,? )?{_DAY}[-./ ]+{_MONTH_NAME}[-/, ]+{_YEAR}",
-    rf"(?:[a-z]+,? )?{_MONTH_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+_MONTH, _NO_DAY = r"(?<month>\d\d?)", "(?<day>)"
+_MONTH_NAME = (
+    rf"(?<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|z)?\.?"
 )
-_ORDERED = {
-    "day-first": rf"{_DAY}[-/]{_MONTH}[-/]{_YEAR}",
-    "month-first": rf"{_MONTH}[-/]{_DAY}[-/]{_YEAR}",
-}
+_UNAMBIGUOUS = (
+    rf"(?<year>[12]\d{{3}}|9999)[-/.年]{_MONTH}(?:[-/.月]{_DAY}日?|月)?",
+    rf"(?:[a-z]+,? )?{_DAY}[-./ ]*{_MONTH_NAME}[-/, ]*{_YEAR}",
+    rf"(?:[a-z]+,? )?{_MONTH_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+    rf"{_MONTH_NAME}(?:[-/]| ?'){_YEAR}{_NO_DAY}",
+    rf"{_MONTH_NAME},? ?(?<year>\d{{4}}){_NO_DAY}",
+    rf"{_MONTH}[-/](?<year>(?:19|20)\d\d){_NO_DAY}",
+)
+_EITHER_ORDER = rf"{_DAY}(?:[-/]|(?<dot>\. ?)){_MONTH}(?:[-/]|\. ?){_YEAR}"
+_BIRTHS = re.compile(r"(?i)birth|born|dob|geburt|naiss|nacim")
+_YEARS_AHEAD = 5
+"""A two-digit year may lie this far in the future, unless its column runs on further."""
 
 
-@dataclass(frozen=True)
-class DateSpelling:
-    order: DateOrder
-    plain: ClassVar[bool] = False
-    remark: ClassVar[str] = "holds dates, used as days since 1970-01-01"
+def read_dates(text: pl.Series, year_first: bool = False) -> pl.DataFrame:
+    """A doubtful date is day first in `value`, and month first in `rival`.
 
-    def read(self, cells: pl.Series) -> pl.Series:
-        text = cells.str.to_lowercase()
-        days = pl.repeat(None, len(cells), dtype=pl.Float64, eager=True)
-        for pattern in (*_UNAMBIGUOUS, _ORDERED[self.order]):
-            if days.null_count() > cells.null_count() and text.str.contains(f"^{pattern}").any():
-                parts = text.str.extract_groups(f"^{pattern}{_TIME}").struct.unnest()
-                days = days.fill_null(parts.select(_days()).to_series())
-        return days
+    Two-digit years are put in the 2000s, and listed in `short_year` for their column to place.
+    """
+    text = text.str.to_lowercase()
+    if year_first:
+        text = text.str.replace(r"^(\d\d)([-/.]\d\d?[-/.]\d\d?\b)", "~${1}${2}")
+    patterns = (*_UNAMBIGUOUS, rf"~(?<year>\d\d)[-/.]{_MONTH}[-/.]{_DAY}", _EITHER_ORDER)
+    found = []
+    for pattern in patterns:
+        places = text.str.contains(f"^{pattern}{_TIME}").arg_true()
+        if len(places):
+            parts = text.gather(places).str.extract_groups(f"^{pattern}{_TIME}").struct.unnest()
+            dates = _either_order(parts) if pattern == _EITHER_ORDER else _one_order(parts)
+            found.append(dates.with_columns(place=places))
+    rows = pl.DataFrame({"place": pl.int_range(len(text), dtype=pl.UInt32, eager=True)})
+    if not found:
+        return rows.select(kind=pl.when(pl.col("place") < 0).then(pl.lit("")))
+    dates = pl.concat(found, how="diagonal").drop_nulls("kind").unique("place", keep="first")
+    return rows.join(dates, "place", "left", maintain_order="left").drop("place")
 
 
-def _days() -> pl.Expr:
-    def number(name: str, default: float = 0) -> pl.Expr:
-        return pl.col(name).cast(pl.Float64).fill_null(default)
+def first_old_year(name: str, years: Collection[int]) -> int:
+    """Two-digit years from this one up are in the 1900s.
 
+    >>> first_old_year("born", [45, 58, 3]) <= 45, first_old_year("due", range(20, 50))
+    (True, 100)
+    """
+    now = datetime.date.today().year % 100
+    if _BIRTHS.search(name):
+        return now + 1
+    cut = now + _YEARS_AHEAD
+    run = sorted(years)
+    gaps = {later: later - earlier for earlier, later in itertools.pairwise(run)}
+    start = next((year for year in run if year >= cut), None)
+    if start is None or gaps.get(start, 100) > _YEARS_AHEAD:
+        return cut
+    # The cut would split a run of years, so it moves to the widest gap.
+    widest = max(gaps, key=gaps.__getitem__)
+    if gaps[widest] > run[0] + 100 - run[-1]:
+        return widest
+    return 100 if run[-1] < now + 40 else run[0]
+
+
+def _one_order(parts: pl.DataFrame) -> pl.DataFrame:
+    days = _days("day", "month")
+    return parts.select(value=days, short_year=_short_year()).with_columns(
+        kind=first_kind((pl.col("value").is_not_null(), Kind.DATE))
+    )
+
+
+def _either_order(parts: pl.DataFrame) -> pl.DataFrame:
+    parts = parts.with_columns(by_day=_days("day", "month"), by_month=_days("month", "day"))
+    by_day, by_month = pl.col("by_day"), pl.col("by_month")
+    return parts.select(
+        kind=first_kind(
+            (by_day == by_month, Kind.DATE),
+            ((by_day != by_month) & pl.col("dot").is_not_null(), Kind.DOTTED_DATE),
+            (by_day != by_month, Kind.DOUBTFUL_DATE),
+            (by_day.is_not_null(), Kind.DAY_FIRST),
+            (by_month.is_not_null(), Kind.MONTH_FIRST),
+        ),
+        value=pl.coalesce(by_day, by_month),
+        rival=by_month,
+        short_year=_short_year(),
+        lead=pl.when(_short_year().is_not_null()).then(pl.col("day").cast(pl.Int32, strict=False)),
+    )
+
+
+def _short_year() -> pl.Expr:
     year = pl.col("year")
-    century = pl.when(year.str.len_chars() == 4).then(0).when(year < "69").then(2000)
-    month = pl.col("month").replace(_MONTHS, [str(place + 1) for place in range(12)])
-    full_year = year.cast(pl.Int32) + century.otherwise(1900)
-    date = pl.format("{}-{}-{}", full_year, month, pl.col("day").fill_null("1"))
+    return pl.when(year.str.len_chars() == 2).then(year.cast(pl.Int32, strict=False))
+
+
+def _days(day_part: str, month_part: str) -> pl.Expr:
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Float64, strict=False).fill_null(0)
+
+    year = pl.coalesce(2000 + _short_year(), pl.col("year").cast(pl.Int32, strict=False))
+    month = pl.col(month_part).replace(_MONTHS, [str(place + 1) for place in range(12)])
+    day = pl.col(day_part).replace("", None).fill_null("1")
     half = pl.col("half")
     hour = (
         pl.when(half.is_null())
@@ -63,5 +128,5 @@ def _days() -> pl.Expr:
     minutes = (
         60 * hour + number("minute") - pl.when(pl.col("east") == "-").then(-zone).otherwise(zone)
     )
-    whole_days = date.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64)
-    return (86_400 * whole_days + 60 * minutes + number("second")) / 86_400
+    date = pl.format("{}-{}-{}", year, month, day).str.to_date("%Y-%m-%d", strict=False)
+    return (86_400 * date.cast(pl.Float64) + 60 * minutes + number("second")) / 86_400

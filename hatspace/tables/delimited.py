@@ -1,158 +1,246 @@
-"""CSV, TSV and pasted cells, read a chunk at a time."""
+"""CSV, TSV and pasted cells, read a block at a time."""
 
-import csv
-import io
+import gzip
 import itertools
 import re
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any, cast
 
-import chardet
 import numpy as np
 import polars as pl
 
-from hatspace import limits, progress
+from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.tables.cleaner import Cleaner
-from hatspace.tables.header import Header, Row, find_header
+from hatspace.tables.header import Header, Row, find_header, refuse_width
+from hatspace.tables.kinds import Kind
+from hatspace.tables.lines import (
+    OpenQuoteError,
+    bare_rows,
+    detect_encoding,
+    line_blocks,
+    row_blocks,
+    widths,
+)
 from hatspace.tables.options import ReadOptions
-from hatspace.tables.sheet import FILE_ROW, TOP_ROWS, Grid, read_sheet
-from hatspace.tables.table import Table
-from solvers.arrays import Indices
+from hatspace.tables.sheet import TOP_ROWS, Rows, sheet_source
+from hatspace.tables.survey import Source, Tallies
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
-_SEPARATORS = "\t;|,"
-_FIRST_CHUNK = limits.MEGABYTE // 2
-_CHUNK = 12 * limits.MEGABYTE
+_SEPARATORS = (b"\t", b";", b"|", b",")
+_BLOCK_CELLS = 2**22
+_OTHER_FORMATS = {
+    rb"(?i)\s*<(!doctype html|html|head|meta|body|table|div|style)\b|mime-version:": (
+        "a web page (HTML), whatever its name says. Open it in a spreadsheet and save it as xlsx"
+    ),
+    rb"\s*<(\?xml|[\w:]+ xmlns)": "XML. Open it in a spreadsheet and save it as xlsx or CSV",
+    rb'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*\[\s*[-\d"][^\n]*,[^\n]*\]\s*\Z': (
+        "JSON. Convert it to CSV, or read it into a data frame and pass that from Python"
+    ),
+}
 
 
-def read_delimited(path: Path, options: ReadOptions) -> Table:
-    encoding = chardet.detect(_telling_bytes(path), include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError("The file is not text. Save it as CSV, xlsx or Parquet.")
+def open_delimited(path: Path, options: ReadOptions, used: Collection[str] | None) -> Source:
+    with _faults_named("text"):
+        encoding = options.encoding or detect_encoding(path)
+    with _faults_named(encoding):
+        file = _File(path, encoding)
+        top = file.top_rows()
+    header = find_header(top, options)
+    body = [len(row) for row in top[header.first_row :]]
+    width = max(header.width, Counter(body).most_common(1)[0][0] if body else 0)
+
+    def rows(tallies: Tallies) -> Iterator[Rows]:
+        with _faults_named(encoding):
+            yield from file.rows(header, width, tallies)
+
+    source = sheet_source(top, header, rows, options, used, file.notes)
+    return replace(source, point_is_usual=file.separator != b";")
+
+
+@contextmanager
+def _faults_named(encoding: str) -> Iterator[None]:
     try:
-        with path.open(encoding=encoding) as file:
-            first = _read_chunk(file, _FIRST_CHUNK).removeprefix("\ufeff")
-            source = _Source(file, _separator(first), path.stat().st_size)
-            rows = source.parse(first)
-            header = find_header(rows[:TOP_ROWS], options)
-            cleaner = Cleaner(options, point_is_usual=source.separator != ";", place=FILE_ROW)
-            return read_sheet(source.grids(rows, header, cleaner), header, cleaner)
+        yield
     except UnicodeError as error:
-        raise InputError(f"The file is not all {encoding} text. Save it as UTF-8.") from error
+        raise InputError(
+            f"The file is not all {encoding} text. Save it as UTF-8, or name its encoding."
+        ) from error
+    except EOFError as error:
+        raise InputError("The gzip file is cut off before its end. Fetch it again.") from error
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise InputError("The gzip file is damaged. Fetch it again.") from error
 
 
-class _Source:
-    def __init__(self, file: io.TextIOWrapper, separator: str, size: int) -> None:
-        self._file, self.separator, self._size = file, separator, size
-        self._rows_read = 0
+class _File:
+    def __init__(self, path: Path, encoding: str) -> None:
+        self._path = path
+        self._encoding = encoding
+        self.notes: list[str] = []
+        start = next(line_blocks(path, encoding), b"")
+        for pattern, what in _OTHER_FORMATS.items():
+            if re.match(pattern, start):
+                raise InputError(f"The file is {what}.")
+        self.separator = _separator(start)
 
-    def grids(self, rows: list[Row], header: Header, cleaner: Cleaner) -> Iterator[Grid]:
-        width = Counter(map(len, rows[header.first_row :])).most_common(1) or [(0, 0)]
-        yield self._grid(rows[header.first_row :], header)
-        # One grid is held back in case it is the last, so spellings are known from the third on.
-        size = _FIRST_CHUNK
-        while chunk := _read_chunk(self._file, size):
-            size = _CHUNK
-            progress.report("Reading", cast(IO[bytes], self._file.buffer).tell() / self._size)
-            grid = self._regular_grid(chunk, header, max(width[0][0], header.width), cleaner)
-            yield grid or self._grid(self.parse(chunk), header)
-
-    def parse(self, chunk: str) -> list[Row]:
-        """Rows of any shape. It reads on past the chunk to finish a quoted cell."""
-        lines = io.StringIO(chunk).readlines()
-        reader = _reader(itertools.chain(lines, self._file), self.separator, strict=True)
+    def top_rows(self) -> list[Row]:
         rows: list[Row] = []
-        try:
-            while reader.line_num < len(lines):
-                rows.append(next(reader))
-        except csv.Error as error:
-            raise InputError(
-                f"Row {self._rows_read + len(rows) + 1:,} of the file opens a quotation mark that "
-                f"is not closed before the next separator ({error}). Mend that cell."
-            ) from error
-        self._rows_read += len(rows)
+        for block, _ in self._blocks(limits.COLUMNS):
+            sizes = widths(block, self.separator)[: TOP_ROWS - len(rows)]
+            refuse_width(max(map(self._filled_width, bare_rows(block)[: len(sizes)])))
+            cells = self._parse(block, [pl.String] * min(max(sizes), limits.COLUMNS), len(sizes))
+            found = cells.fill_null("").rows()
+            rows += [list(row[:size]) for row, size in zip(found, sizes, strict=True)]
+            if len(rows) >= TOP_ROWS:
+                break
         return rows
 
-    def _grid(self, rows: list[Row], header: Header) -> Grid:
-        lines, width = self._last_lines(len(rows)), header.width
-        for line, row in zip(lines, rows, strict=True):
-            if len(row) > width and "".join(row[width:]).strip():
+    def rows(self, header: Header, width: int, tallies: Tallies) -> Iterator[Rows]:
+        for block, lines in self._blocks(width):
+            cells = self._plain_parse(block, header, width, tallies)
+            if cells is None or any(cell.count() for cell in cells.get_columns()[header.width :]):
+                self._refuse_long_rows(block, header, lines)
+                cells = self._parse(block, [pl.String] * header.width, len(lines))
+            skipped = max(header.first_row + 1 - int(lines[0]), 0)
+            is_cut = not block.endswith(b"\n") and self._is_cut(block, header)
+            yield Rows(cells[skipped:], lines[skipped:], is_cut)
+
+    def _blocks(self, width: int) -> Iterator[tuple[bytes, np.ndarray]]:
+        """With the numbers of their rows."""
+        most = _BLOCK_CELLS // width
+        done = 0
+        blocks = line_blocks(self._path, self._encoding)
+        pieces = (piece for block in blocks for piece in _pieces(block, most))
+        try:
+            for block in row_blocks(pieces, self.separator):
+                count = _count_rows(block)
+                if count:
+                    yield block, done + 1 + np.arange(count)
+                done += count
+        except OpenQuoteError as error:
+            if error.at_end:
                 raise InputError(
-                    f"Row {line:,} of the file has {len(row)} cells, but the table has {width} "
-                    f"columns. Put quotation marks round any value that holds {self.separator!r}."
+                    f"The file is cut off in row {done + 1:,}, inside a quoted cell. "
+                    "Fetch it again, or delete that row."
+                ) from None
+            raise InputError(
+                f"Row {done + 1:,} of the file opens a quotation mark that is not closed before "
+                "the next separator. Mend that cell."
+            ) from None
+
+    def _plain_parse(
+        self, block: bytes, header: Header, width: int, tallies: Tallies
+    ) -> pl.DataFrame | None:
+        """Settled columns go straight to numbers, which is three times as fast as through text."""
+        types: list[type[pl.DataType]] = [pl.String] * width
+        gaps: dict[str, str] = {}
+        settled = {at: tallies[name] for at, name in header.names.items() if name in tallies}
+        plain = {at: tally.plain_type for at, tally in settled.items()}
+        has_padding = int in plain.values() and _has_padded_number(block, self.separator)
+        for at, tally in settled.items():
+            if plain[at] is float or (plain[at] is int and not has_padding):
+                types[at] = pl.Float64 if plain[at] is float else pl.Int64
+                spelt = (cell.text for cell in tally.first_cells(tally.shapes({Kind.GAP})))
+                gaps |= {f"column_{at}": text for text in spelt if text}
+        with suppress(pl.exceptions.PolarsError):
+            return self._parse(block, types, gaps=gaps)
+        with suppress(pl.exceptions.PolarsError):
+            texts = self._parse(block, [pl.String] * width)
+            return pl.DataFrame(map(_cast_if_clean, texts, types))
+        return None
+
+    def _parse(
+        self,
+        block: bytes,
+        types: list[type[pl.DataType]] | list[type[pl.String]],
+        rows: int | None = None,
+        gaps: dict[str, str] | None = None,
+    ) -> pl.DataFrame:
+        """Given `rows`, it reads that many, and passes over cells beyond the last type."""
+        if rows is not None:
+            block.decode()  # Polars would not say that the encoding is at fault.
+        return pl.read_csv(
+            block,
+            has_header=False,
+            separator=self.separator.decode(),
+            schema={f"column_{at}": kind for at, kind in enumerate(types)},
+            null_values=gaps or None,
+            n_rows=rows,
+            missing_columns="insert",
+            extra_columns="raise" if rows is None else "ignore",
+            truncate_ragged_lines=rows is not None,
+            raise_if_empty=False,
+        )
+
+    def _filled_width(self, bare_row: bytes) -> int:
+        return bare_row.rstrip(b" " + self.separator).count(self.separator) + 1
+
+    def _refuse_long_rows(self, block: bytes, header: Header, lines: np.ndarray) -> None:
+        for line, row in zip(lines.tolist(), bare_rows(block), strict=True):
+            if line > header.first_row and (cells := self._filled_width(row)) > header.width:
+                raise InputError(
+                    f"Row {line:,} of the file has {cells} cells, but the table has {header.width} "
+                    "columns. Put quotation marks round any value that holds "
+                    f"{self.separator.decode()!r}."
                 )
-            row[width:] = [""] * (width - len(row))
-        schema = dict.fromkeys(map(str, range(width)), pl.String)
-        return Grid(pl.DataFrame(rows, schema=schema, orient="row"), lines)
 
-    def _regular_grid(
-        self, chunk: str, header: Header, width: int, cleaner: Cleaner
-    ) -> Grid | None:
-        """Polars is twenty times faster, on chunks that hold no surprise."""
-        schema = {
-            str(at): pl.Float64 if cleaner.is_plain(header.names.get(at, "")) else pl.String
-            for at in range(width)
-        }
-        try:
-            cells = pl.read_csv(
-                chunk.encode(),
-                has_header=False,
-                separator=self.separator,
-                schema=schema,
-                null_values=["NA", "N/A", "#N/A", "NULL", "null"],
-            )
-        except pl.exceptions.PolarsError:
-            return None
-        if any(column.count() for column in cells.get_columns()[header.width :]):
-            return None
-        if '"' in chunk and (
-            chunk.count('"') % 2 or ' "' in chunk or len(cells) < chunk.count("\n")
-        ):
-            return None
-        self._rows_read += len(cells)
-        return Grid(cells, self._last_lines(len(cells)))
-
-    def _last_lines(self, count: int) -> Indices:
-        return np.arange(self._rows_read - count, self._rows_read) + 1
+    def _is_cut(self, last_row: bytes, header: Header) -> bool:
+        return widths(last_row, self.separator)[-1] < header.width
 
 
-def _telling_bytes(path: Path) -> bytes:
-    """The first lines that are not plain ASCII, which may come late in a file."""
-    with path.open("rb") as file:
-        while lines := file.read(limits.MEGABYTE) + file.readline(limits.LINE_CHARACTERS):
-            if b"\0" in lines:
-                return lines
-            if not lines.isascii():
-                return b"".join(line for line in lines.splitlines(True) if not line.isascii())
-    return b""
+def _pieces(block: bytes, most_lines: int) -> Iterator[bytes]:
+    """Short lines under a wide header would fill out to a vast table."""
+    if len(block) <= most_lines or _count(block, "\n") <= most_lines:
+        yield block
+        return
+    ends = 1 + np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+    cuts = dict.fromkeys([0, *ends[most_lines - 1 :: most_lines].tolist(), len(block)])
+    yield from (block[start:end] for start, end in itertools.pairwise(cuts))
 
 
-def _read_chunk(file: io.TextIOWrapper, size: int) -> str:
-    chunk, rest = file.read(size), file.readline(limits.LINE_CHARACTERS)
-    if len(rest) == limits.LINE_CHARACTERS:
-        raise InputError(f"A line of the file is over {limits.LINE_CHARACTERS:,} characters long.")
-    return chunk + rest
+def _count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    after_quote = re.compile(rf'" +(?={re.escape(separator)}|$)')
-    tidy = (after_quote.sub('"', line) if '" ' in line else line for line in lines)
-    return csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=strict)
+def _count_rows(block: bytes) -> int:
+    unfinished = bool(block) and not block.endswith(b"\n")
+    if b'"' not in block:
+        return _count(block, "\n") + unfinished
+    octets = np.frombuffer(block, np.uint8)
+    quotes, ends = np.flatnonzero(octets == ord('"')), np.flatnonzero(octets == ord("\n"))
+    return int(np.count_nonzero(np.searchsorted(quotes, ends) % 2 == 0)) + unfinished
 
 
-def _separator(text: str) -> str:
+def _has_padded_number(block: bytes, separator: bytes) -> bool:
+    """Whether any cell starts as 007 does, which would be lost in a number."""
+    octets = np.frombuffer(b"\n" + block + b"\n", np.uint8)
+    before, first, second = octets[:-2], octets[1:-1], octets[2:]
+    starts = (before == separator[0]) | (before <= ord('"'))
+    return bool((starts & (first == ord("0")) & (second - np.uint8(ord("0")) < 10)).any())
+
+
+def _cast_if_clean(text: pl.Series, kind: type[pl.DataType]) -> pl.Series:
+    numbers = text.cast(kind, strict=False)
+    return numbers if numbers.null_count() == text.null_count() else text
+
+
+def _separator(start: bytes) -> bytes:
     """The one that cuts the most rows into the same number of cells."""
-    lines = text.split("\n", TOP_ROWS)[:TOP_ROWS]
+    top = b"\n".join(start.split(b"\n", TOP_ROWS)[:TOP_ROWS])
 
-    def agreeing_rows(separator: str) -> int:
-        try:
-            widths = Counter(len(row) for row in _reader(lines, separator) if len(row) > 1)
-        except csv.Error:
-            return 0
-        return max(widths.values(), default=0)
+    def agreement(separator: bytes) -> tuple[int, int]:
+        """The rows of the commonest width, and that width."""
+        found: Counter[int] = Counter()
+        with suppress(OpenQuoteError):
+            for block in row_blocks(iter([top]), separator):
+                found.update(size for size in widths(block, separator) if size > 1)
+        return max(((rows, size) for size, rows in found.items()), default=(0, 0))
 
-    best = max(_SEPARATORS, key=agreeing_rows)
-    return best if 2 * agreeing_rows(best) >= agreeing_rows(" ") else " "
+    scores = {separator: agreement(separator) for separator in (*_SEPARATORS, b" ")}
+    best = max(_SEPARATORS, key=lambda separator: scores[separator][0])
+    (rows, size), (spaced_rows, spaced_size) = scores[best], scores[b" "]
+    # A title may have as many words as the table has columns, so one more row proves nothing.
+    is_lined_up = best == b"\t" and spaced_rows > rows + (spaced_size == size)
+    return b" " if is_lined_up or spaced_rows > 2 * rows else best

@@ -1,63 +1,42 @@
-"""Sources that come typed: Parquet, data frames and dicts of arrays."""
+"""Data frames and dicts of arrays. The types that they declare are kept."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import polars as pl
+from narwhals.exceptions import DuplicateError
 
-from hatspace import progress
 from hatspace.errors import InputError
-from hatspace.tables.batch import Batch
-from hatspace.tables.cleaner import Cleaner, RawColumns
+from hatspace.tables.cells import Raw, Typed
 from hatspace.tables.header import Header, name_columns
 from hatspace.tables.options import ReadOptions
-from hatspace.tables.table import Table
-from solvers.arrays import Array
+from hatspace.tables.survey import Grid, Source, Tallies, local_sweep
 
 _BATCH_CELLS = 2**20
 
 
-def read_parquet(path: Path, options: ReadOptions) -> Table:
-    files = sorted(path.rglob("*.parquet")) if path.is_dir() else [path]
-    if not files:
-        raise InputError(f"The folder {path.name!r} holds no .parquet files.")
-    try:
-        scan = pl.scan_parquet(files, glob=False, hive_partitioning=path.is_dir())
-        header = name_columns(dict(enumerate(scan.collect_schema().names())), options)
-        rows, step = scan.select(pl.len()).collect().item(), 4 * _batch_rows(header)
-
-        def parts() -> Iterator[list[pl.Series]]:
-            for at in range(0, rows, step):
-                progress.report("Reading", at / rows)
-                yield scan.slice(at, step).collect().get_columns()
-
-        return _table(parts(), rows, header, options, store=None)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise InputError(
-            f"The Parquet data cannot be read: {str(error).splitlines()[0]}"
-        ) from error
-
-
-def read_frame(data: Any, options: ReadOptions) -> Table:
+def open_frame(data: Any, options: ReadOptions) -> Source:
     names, columns = frame_columns(data)
     header = name_columns(dict(enumerate(names)), options)
-    rows, step = len(columns[0]), _batch_rows(header)
+    rows, step = len(columns[0]), batch_rows(header)
     for name, column in zip(names, columns, strict=True):
         if len(column) != rows:
             raise InputError(
                 f"Column {name!r} has {len(column)} rows, but {names[0]!r} has {rows}."
             )
-    parts = ([column[at : at + step] for column in columns] for at in range(0, rows, step))
+
+    def grids(_: Tallies) -> Iterator[Grid]:
+        for at in range(0, rows, step):
+            yield grid_of(header, [column[at : at + step] for column in columns], at)
+
     # The batches are views of the caller's memory, so there is nothing to gain from the disk.
-    return _table(parts, rows, header, options, store=[])
+    return Source(header, local_sweep(grids, in_memory=True))
 
 
-def frame_columns(data: Any) -> tuple[list[str], list[pl.Series | Array]]:
+def frame_columns(data: Any) -> tuple[list[str], list[Raw]]:
     if isinstance(data, Mapping):
         return list(map(str, data)), [_column(str(name), cells) for name, cells in data.items()]
     if isinstance(data, pl.LazyFrame):
@@ -66,7 +45,7 @@ def frame_columns(data: Any) -> tuple[list[str], list[pl.Series | Array]]:
         return data.columns, list(data.get_columns())
     try:
         frame = nw.from_native(data, eager_only=True)
-    except nw.exceptions.DuplicateError as error:
+    except DuplicateError as error:
         raise InputError("More than one column of the frame has the same name.") from error
     except TypeError as error:
         raise InputError(
@@ -75,30 +54,27 @@ def frame_columns(data: Any) -> tuple[list[str], list[pl.Series | Array]]:
     return list(map(str, frame.columns)), [_series(series) for series in frame.iter_columns()]
 
 
-def named(header: Header, columns: Iterable[pl.Series | Array]) -> RawColumns:
-    return dict(zip(header.names.values(), columns, strict=True))
+def grid_of(header: Header, columns: Iterable[Raw], lines_before: int) -> Grid:
+    named = dict(zip(header.names.values(), columns, strict=True))
+    return Grid(named, lines_before + 1 + np.arange(len(named[header.names[0]])))
 
 
-def _batch_rows(header: Header) -> int:
+def batch_rows(header: Header) -> int:
     return max(_BATCH_CELLS // header.width, 4096)
 
 
-def _table(
-    parts: Iterable[Iterable[pl.Series | Array]],
-    rows: int,
-    header: Header,
-    options: ReadOptions,
-    store: list[Batch] | None,
-) -> Table:
-    if not rows:
-        raise InputError("The table has no rows.")
-    cleaner = Cleaner(options)
-    table = Table.of((cleaner.clean(named(header, part)) for part in parts), store)
-    table = replace(table, columns=cleaner.with_units(table.columns))
-    return replace(table, notes=tuple(cleaner.notes()), set_aside=header.set_aside)
+def as_category(cells: pl.Series, levels: Iterable[object]) -> pl.Series:
+    """Any value that is not among `levels` comes after them."""
+    text = cells.cast(pl.String)
+    known = list(dict.fromkeys(map(str, levels)))
+    return text.cast(pl.Enum([*known, *sorted(set(text.drop_nulls().unique()) - set(known))]))
 
 
-def _series(series: nw.Series[Any]) -> pl.Series | Array:
+def unknown(rows: int, type_name: str) -> Typed:
+    return Typed(np.full(rows, np.nan), unknown_type=type_name)
+
+
+def _series(series: nw.Series[Any]) -> Raw:
     if series.dtype.is_numeric() or series.dtype == nw.Boolean:
         floats = series if series.dtype == nw.Float64 else series.cast(nw.Float64)
         return np.asarray(floats.to_numpy(), dtype=np.float64)
@@ -106,30 +82,52 @@ def _series(series: nw.Series[Any]) -> pl.Series | Array:
         ticks = series.dt.timestamp("us").cast(nw.Float64).to_numpy()
         return pl.Series(ticks, nan_to_null=True).cast(pl.Int64).cast(pl.Datetime("us"))
     if series.dtype == nw.Duration:
-        return pl.Series(series.to_numpy())
+        return _array(series.to_numpy())
     missing = series.is_null().to_list()
-    text = pl.Series(
-        [None if gap else str(cell) for cell, gap in zip(series.to_list(), missing, strict=True)],
-        dtype=pl.String,
-    )
-    return text.cast(pl.Categorical) if series.dtype in (nw.Categorical, nw.Enum) else text
+    cells = [None if gap else cell for cell, gap in zip(series.to_list(), missing, strict=True)]
+    if series.dtype in (nw.Categorical, nw.Enum):
+        return as_category(_as_text(cells), _levels(series))
+    return _as_text(cells) if series.dtype == nw.String else _objects(cells)
 
 
-def _column(name: str, cells: Any) -> pl.Series | Array:
+def _levels(series: nw.Series[Any]) -> Iterable[object]:
+    if nw.dependencies.is_pandas_like_series(native := series.to_native()):
+        return native.cat.categories
+    return series.cat.get_categories().to_list()
+
+
+def _column(name: str, cells: Any) -> Raw:
     if isinstance(cells, pl.Series):
         return cells
     if nw.dependencies.is_into_series(cells):
         return _series(nw.from_native(cells, series_only=True))
+    if hasattr(cells, "categories"):
+        return as_category(_as_text([None if x != x else x for x in cells]), cells.categories)
     values = (
         np.array(cells, dtype=object) if isinstance(cells, list | tuple) else np.ma.asarray(cells)
     )
     if values.ndim != 1:
         raise InputError(f"Column {name!r} has shape {values.shape}. Pass one value per row.")
+    return _array(values)
+
+
+def _array(values: Any) -> Raw:
     if values.dtype.kind in "fiub":
         return np.ma.filled(values.astype(np.float64, copy=False), np.nan)
-    if values.dtype.kind == "M":
-        return pl.Series(np.asarray(values).astype("datetime64[us]"))
-    listed = values.tolist()
-    if all(isinstance(cell, Real | None) for cell in listed):
-        return np.array(listed, dtype=np.float64)
-    return pl.Series([None if cell is None else str(cell) for cell in listed], dtype=pl.String)
+    if values.dtype.kind in "Mm":
+        return pl.Series(np.asarray(values).astype(f"{values.dtype.kind}8[us]"))
+    return _objects(values.tolist())
+
+
+def _objects(cells: list[Any]) -> Raw:
+    types = set(map(type, cells)) - {type(None)}
+    if types and all(issubclass(kind, Real) for kind in types):
+        return np.array(cells, dtype=np.float64)
+    for kind in types:
+        if issubclass(kind, list | tuple | set | dict | bytes | complex | np.ndarray):
+            return unknown(len(cells), kind.__name__)
+    return _as_text(cells)
+
+
+def _as_text(cells: list[Any]) -> pl.Series:
+    return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)

@@ -3,20 +3,27 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from hatspace import limits
 from hatspace.errors import AmbiguousError, InputError
+from hatspace.tables.batch import level_key
+from hatspace.tables.missing import is_gap
 from hatspace.tables.options import ReadOptions
 from hatspace.wording import counted, listed
 
 Row = list[str]
 
-_VALUE = re.compile(r"[-+(\u2212$€£¥ ]*[.,]?\d[-+\d.,/:' \xa0\u202feETZ)%$€£]*")
+UNNAMED = "No row of names was found, so the columns are column_1, column_2 and so on."
+
+_VALUE = re.compile(
+    r"[-+(\u2212$€£¥ ]*[.,]?\d[-+\d.,/:' \xa0\u202feETZ)%$€£]*(?:\*+|(?<= )[a-z])?|[$€£¥] *-+"
+)
 _YEAR = re.compile(r"(19|20)\d\d")
-_MISSING = {"na", "n/a", "nan", "null", "#n/a"}
-_INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__")
+_INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__|__null_dask_index__")
+_NAMES_ROWS = re.compile(r"(?i)id|name|index|no\.?|.*[_ ](id|name)")
+_THOUSANDS, _HUNDREDS = re.compile(r"[-$€£]*[1-9]\d{0,2}"), re.compile(r"\d{3}(\.\d+)?")
 _UNIT = re.compile(
     r"[^a-z]+|[kcmµn]?[mglsvaw][23²³]?|.*[/%°$€£].*|k?(pa|hz|wh|j|n)|ft2?|sq ?ft|in|lbs?|h|min|k"
     r"|(year|month|week|day|hour|unit|count|dollar|euro|point)s?|usd|eur|gbp|mph|rpm|ppm",
@@ -31,6 +38,8 @@ class Header:
     """How many rows stand above the data."""
     notes: list[str] = field(default_factory=list)
     set_aside: dict[str, str] = field(default_factory=dict)
+    split: int | None = None
+    """The position of a number's thousands, which an unquoted comma parted from its rest."""
 
     @property
     def width(self) -> int:
@@ -56,31 +65,36 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
     else:
         place = options.header - 1 if options.header else None
 
-    notes = []
+    notes, split = [], None
     if place is None:
         first_row = data if numeric else filled[0]
         names = [f"column_{column + 1}" for column in range(max(used, default=0) + 1)]
-        notes.append("No row of names was found, so the columns are column_1, column_2 and so on.")
+        notes.append(UNNAMED)
     else:
         names, first_row = rows[place], place + 1
-        below = [row for row in above if row > place]
-        if below and all(_could_be_unit(rows[below[0]], column) for column in numeric):
-            first_row = below[0] + 1
-            notes.append(f"Row {first_row} of the file was left out as a row of units.")
-        if len(names) == max(used, default=0) and all(names) and _has_row_names(body):
-            names = ["", *names]
+        for below in (row for row in above if row > place):
+            if not _describes(rows[below], numeric):
+                break
+            first_row = below + 1
+            notes.append(f"Row {first_row} of the file was left out as units or descriptions.")
+        if len(names) <= max(used, default=0) and all(names):
+            names, split = _with_extra(names, rows, [*filter(first_row.__le__, filled)], options)
     if titles := sum(row < (first_row if place is None else place) for row in filled):
         notes.insert(0, f"Left out {counted(titles, 'row')} of title above the table.")
-    names = names + [""] * (max(used, default=0) + 1 - len(names))
-    kept = {at: name for at, name in enumerate(names) if name or at in used}
+    if place is None or not all(names) or options.extra:
+        names = names + [""] * (max(used, default=0) + 1 - len(names))
+    kept = {
+        at: name
+        for at, name in enumerate(names)
+        if (name or at in used or options.extra == "last") and at != split
+    }
     header = name_columns(kept, options)
-    return Header(header.names, first_row, notes + header.notes, header.set_aside)
+    return Header(header.names, first_row, notes + header.notes, header.set_aside, split)
 
 
 def name_columns(given: dict[int, str], options: ReadOptions) -> Header:
     """Tidy, distinct names. Columns that have none are set aside."""
-    if len(given) > limits.COLUMNS:
-        raise InputError(f"The table has {len(given):,} columns. The limit is {limits.COLUMNS:,}.")
+    refuse_width(len(given))
     if not given:
         raise InputError("The table has no columns.")
     tidy = {at: unicodedata.normalize("NFC", " ".join(name.split())) for at, name in given.items()}
@@ -88,7 +102,7 @@ def name_columns(given: dict[int, str], options: ReadOptions) -> Header:
     if repeated and not options.repeats:
         choices = {"number": "keep all, numbered", "first": "keep the first of each"}
         cause = f"More than one column is named {listed(map(repr, repeated))}."
-        raise AmbiguousError(cause, "repeats", choices)
+        raise AmbiguousError.between(cause, "repeats", choices)
     header = Header({}, 0)
     taken = set(tidy.values())
     for at in tidy:
@@ -104,6 +118,33 @@ def name_columns(given: dict[int, str], options: ReadOptions) -> Header:
         if reason:
             header.set_aside[name] = reason
     return header
+
+
+def refuse_width(columns: int) -> None:
+    if columns > limits.COLUMNS:
+        raise InputError(f"The table has {columns:,} columns. The limit is {limits.COLUMNS:,}.")
+
+
+def matching_names(names: Collection[str], name: str) -> list[str]:
+    """Case, spaces and underscores do not matter, unless they tell two columns apart."""
+
+    def key(text: str) -> str:
+        return re.sub(r"[\s_-]", "", level_key(text).casefold())
+
+    return [name] if name in names else [other for other in names if key(other) == key(name)]
+
+
+def find_name(names: Collection[str], name: str) -> str:
+    matches = matching_names(names, name)
+    if len(matches) != 1:
+        known = listed(map(repr, matches or names), most=40)
+        raise InputError(f"There is no column {name!r}. The table has {known}.")
+    return matches[0]
+
+
+def is_value(cell: str) -> bool:
+    """Whether it looks more like a number or a date than like a name."""
+    return bool(_VALUE.fullmatch(cell.strip()))
 
 
 def distinct(name: str, taken: set[str]) -> str:
@@ -123,7 +164,7 @@ def _is_data(row: Row, used: set[int], numeric: set[int]) -> bool:
     values = [row[at] for at in numeric if at < len(row) and _VALUE.fullmatch(row[at])]
     if len(values) > 1 and all(map(_YEAR.fullmatch, values)) and len(set(values)) == len(values):
         return False  # Years make column names.
-    words = sum(at < len(row) and row[at].lower() not in ("", *_MISSING) for at in numeric)
+    words = sum(at < len(row) and not is_gap(row[at]) for at in numeric)
     is_comment = row[0].startswith("# ") or row[0].endswith(":")
     wide = 2 * sum(map(bool, row)) > len(used)
     return bool(values) and wide and 2 * len(values) > words and not is_comment
@@ -143,7 +184,9 @@ def _names_row(rows: Sequence[Row], above: list[int], used: set[int]) -> int | N
     for place in wide[1:]:
         parted = not all(map(any, rows[best:place]))
         is_title = parted or any(_VALUE.fullmatch(cell) or " " in cell for cell in rows[best])
-        as_full = fullness(place) == fullness(best)
+        # A survey's questions and codes stand right under its names, and are longer.
+        describes = not parted and len("".join(rows[place])) > len("".join(rows[best]))
+        as_full = fullness(place) == fullness(best) and not describes
         if fullness(place) > fullness(best) or (as_full and is_title and _wordy(rows[place])):
             best = place
     return best
@@ -163,13 +206,59 @@ def _is_bracketed(cell: str) -> bool:
     return cell[0] + cell[-1] in ("()", "[]")
 
 
-def _could_be_unit(row: Row, column: int) -> bool:
-    cell = row[column] if column < len(row) else ""
-    return cell.lower() not in _MISSING and not (_VALUE.fullmatch(cell) and cell != "1")
+def _describes(row: Row, numeric: set[int]) -> bool:
+    """Whether it has words, and no numbers, where the table has numbers. 1 is a unit."""
+    cells = [row[at] for at in numeric if at < len(row) and row[at] not in ("", "-")]
+    return bool(cells) and not any(
+        is_gap(cell) or (is_value(cell) and cell != "1") for cell in cells
+    )
 
 
-def _has_row_names(body: Sequence[Row]) -> bool:
+def _with_extra(
+    names: Row, rows: Sequence[Row], places: list[int], options: ReadOptions
+) -> tuple[Row, int | None]:
+    """Names for rows that are longer than the header, and where a number was split, if one was."""
+    body = [rows[place] for place in places]
+    longer = [row for row in body if any(row[len(names) :])]
+    if 10 * len(longer) < 9 * len(body) and options.extra != "last":
+        return names, None  # Only some rows are too long, and the first of them will be refused.
+    split = next(
+        (
+            at
+            for at in range(len(names))
+            if all(
+                len(row) > at + 1
+                and _THOUSANDS.fullmatch(row[at])
+                and _HUNDREDS.fullmatch(row[at + 1])
+                for row in body
+            )
+        ),
+        None,
+    )
+    choice = options.extra
+    if choice is None and split is None and _has_row_names(names, body):
+        choice = "first"
+    if choice == "first":
+        return ["", *names], None
+    if choice == "last":
+        return [*names, *[""] * (max(map(len, body)) - len(names))], None
+    if choice == "thousands" and split is not None:
+        return [*names[:split], "", *names[split:]], split
+    ways = {"first": "the first cell names the row", "last": "the last column has no name"}
+    if split is not None:
+        ways["thousands"] = f"{','.join(body[0][split : split + 2])} is one number"
+    raise AmbiguousError.between(
+        f"The header has {len(names)} names, but the rows below it are longer: row "
+        f"{rows.index(longer[0]) + 1} of the file has {len(longer[0])} cells.",
+        "extra",
+        ways,
+    )
+
+
+def _has_row_names(names: Row, body: Sequence[Row]) -> bool:
     """R writes no name above its row names, which are distinct and never fractions."""
+    if _NAMES_ROWS.fullmatch(names[0]) or any(any(row[len(names) + 1 :]) for row in body):
+        return False
     firsts = [row[0] for row in body]
     labels = not any(map(_VALUE.fullmatch, firsts))
     counting = all(map(str.isdecimal, firsts)) and sorted(firsts, key=int) == firsts

@@ -1,84 +1,123 @@
-"""Numbers as people write them: 1.234,50 €, (12), 7%."""
-
-import re
-from dataclasses import dataclass
+"""Numbers as people write them: 1.234,50 €, (12), 7%, 1 1/2, 124.1 p."""
 
 import polars as pl
 
-from hatspace.tables.options import Decimal
+from hatspace.tables.kinds import Kind, first_kind
 
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|JPY|kr\.?|元)"
+CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|JPY|kr\.?|元)"
+FLAG = r"[bcdefnprsuz]{1,3}|[EPR]"
+"""The letters that statistics offices put after a value, as in 124.1 p for provisional."""
+
+_FOOTNOTE = r" ?(?:[*†‡]+|\([a-zA-Z]{1,2}\)|\[\w{1,2}\])$"
 _PARTS = (
-    rf"^(?<sign>[+-]?) ?(?<before>{_CURRENCY})? ?(?<inner>[+-]?)"
-    r"(?<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?<exponent>[eE][+-]?\d+)?"
-    rf"(?: ?(?<symbol>%|{_CURRENCY}|°[CF]?)| (?<word>\p{{L}}[\p{{L}}\d/]{{0,7}}))?$"
+    rf"^(?<sign>[+-]?) ?(?<before>{CURRENCY})? ?(?<inner>[+-]?)"
+    r"(?:(?:(?<units>\d+)[ -])?(?<above>[1-9]\d?)/(?<below>[1-9]\d{0,2})"
+    r"|(?<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?<exponent>[eE][+-]?\d+)?)"
+    rf"(?: ?(?<symbol>%|{CURRENCY}|°[CF]?)| (?<word>\p{{L}}[\p{{L}}\d/]{{0,7}}))?$"
 )
-_NAMES_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
+_DOUBTFUL = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
-@dataclass(frozen=True)
-class NumberSpelling:
-    decimal: Decimal
-    units: tuple[str, ...] = ("",)
-    """A cell in any other unit is a stray: 3 lb among kilograms must not be read as 3."""
-    percent_as_share: bool = True
-    plain: bool = False
-    """Every cell seen was a bare float literal."""
-
-    def read(self, cells: pl.Series) -> pl.Series:
-        if self.plain:
-            values = cells.cast(pl.Float64, strict=False)
-            if values.null_count() == cells.null_count():
-                return values
-        parts = _split(cells)
-        grouping, mark = (",", r"\.") if self.decimal == "point" else (r"\.", ",")
-        whole = rf"\d*|[1-9]\d{{0,2}}(?:[{grouping}' ]\d{{2,3}})*[{grouping}' ]\d{{3}}"
-        digits, exponent = pl.col("digits"), pl.col("exponent")
-        bare = (
-            pl.when(digits.str.contains(rf"^(?:{whole})(?:{mark}\d*)?$"))
-            .then(digits.str.replace_all(f"[{grouping}' ]", "").str.replace(",", "."))
-            .when(exponent.is_not_null())  # Nobody groups thousands before an exponent.
-            .then(digits)
-        )
-        hundredths = (pl.col("unit") == "%") & self.percent_as_share
-        text = pl.col("sign") + pl.col("inner") + bare
-        text += exponent.fill_null(pl.when(hundredths).then(pl.lit("e-2")).otherwise(pl.lit("")))
-        value = text.cast(pl.Float64, strict=False)
-        known = pl.col("unit").is_in(self.units) | (value == 0)
-        return parts.select(pl.when(known).then(value)).to_series()
-
-    @property
-    def remark(self) -> str | None:
-        if "%" in self.units:
-            return f"is in per cent, and 12% is read as {0.12 if self.percent_as_share else 12}"
-        return None
+def read_plain(text: pl.Series) -> pl.DataFrame:
+    """Bare float literals, which are most cells and need no taking apart."""
+    digits, value = pl.col("text"), pl.col("text").cast(pl.Float64, strict=False)
+    has_point = digits.str.contains(".", literal=True)
+    kind = first_kind(
+        (value.is_null(), Kind.WORD),
+        (value.is_nan(), Kind.GAP),
+        (value.is_infinite(), Kind.EXCUSE),
+        (digits.str.contains(_DOUBTFUL), Kind.DOUBTFUL_POINT),
+        (has_point, Kind.POINT),
+        (digits.str.contains(r"^0\d+$"), Kind.PADDED),
+        (_compact_days(digits).is_not_null(), Kind.COMPACT),
+        *_whole_cases(value),
+    )
+    found = text.to_frame("text").with_columns(kind=kind, value=value, plain=True)
+    is_compact = pl.col("kind") == Kind.COMPACT
+    rival = pl.when(is_compact).then(_compact_days(digits)).otherwise((1000 * value).round())
+    return found.with_columns(rival=rival, zero_last=_zero_last(digits)).with_columns(
+        pl.col("kind").replace(Kind.WORD.value, None)
+    )
 
 
-def number_spellings(name: str, cells: pl.Series) -> tuple[NumberSpelling, NumberSpelling]:
-    """This column read with a decimal point, and with a decimal comma."""
-    plain = cells.cast(pl.Float64, strict=False).null_count() == cells.null_count()
-    units = ("",) if plain else _units(cells)
-    as_share = not _NAMES_PERCENT.search(name)
-    return NumberSpelling("point", units, as_share, plain), NumberSpelling("comma", units, as_share)
+def read_numerals(text: pl.Series) -> pl.DataFrame:
+    """A doubtful mark is decimal in `value`, and marks thousands in `rival`."""
+    parts = _split(text)
+    digits, above, below = pl.col("digits"), pl.col("above"), pl.col("below")
+    # Halves to sixteenths may be top-heavy. Other such pairs are dates, scores or pressures.
+    is_fraction = ((above <= below) & (below <= 100)) | below.is_in([2.0, 4.0, 8.0, 16.0])
+    parts = parts.with_columns(
+        by_point=_value(".", ","),
+        by_comma=_value(",", "."),
+        fraction=pl.when(is_fraction).then(pl.col("units").fill_null(0) + above / below),
+    )
+    by_point, by_comma = pl.col("by_point"), pl.col("by_comma")
+    has_point = digits.str.contains(".", literal=True)
+    has_comma = digits.str.contains(",", literal=True)
+    doubtful = by_point != by_comma
+    sign = pl.when(pl.col("sign").str.contains("-", literal=True)).then(-1).otherwise(1)
+    size = pl.coalesce("fraction", pl.min_horizontal(by_point, by_comma))
+    return parts.select(
+        kind=first_kind(
+            (is_fraction, Kind.FRACTION),
+            (doubtful & has_point, Kind.DOUBTFUL_POINT),
+            (doubtful, Kind.DOUBTFUL_COMMA),
+            (by_point.is_not_null() & has_point, Kind.POINT),
+            (by_comma.is_not_null() & has_comma, Kind.COMMA),
+            (by_point.is_not_null() & has_comma, Kind.COMMA_GROUPS),
+            (by_comma.is_not_null() & has_point, Kind.POINT_GROUPS),
+            *_whole_cases(sign * by_point),
+        ),
+        value=sign * size,
+        rival=sign * pl.max_horizontal(by_point, by_comma),
+        unit=pl.coalesce("before", "symbol", "word"),
+        zero_last=doubtful & digits.str.ends_with("0"),
+    )
 
 
-def _units(cells: pl.Series) -> tuple[str, ...]:
-    seen = _split(cells).filter(pl.col("digits").is_not_null())["unit"]
-    ranked = seen.value_counts().sort(["count", "unit"], descending=[True, False])["unit"]
-    if ranked[:1].to_list() == ["%"]:
-        return ("%",)
-    if ranked[:1].to_list() == [""]:
-        ranked = ranked.filter(ranked.str.contains(f"^{_CURRENCY}$"))
-    return ("", *ranked[:1])
+def _whole_cases(value: pl.Expr) -> list[tuple[pl.Expr, Kind]]:
+    return [(value < 0, Kind.NEGATIVE), (value < 10, Kind.DIGIT), (value >= 10, Kind.WHOLE)]
 
 
-def _split(cells: pl.Series) -> pl.DataFrame:
-    text = (
-        pl.first()
+def _zero_last(digits: pl.Expr) -> pl.Expr:
+    return (pl.col("kind") == Kind.DOUBTFUL_POINT) & digits.str.ends_with("0")
+
+
+def _compact_days(digits: pl.Expr) -> pl.Expr:
+    likely = pl.when(digits.str.contains(r"^(?:19|20)\d{6}$")).then(digits)
+    return likely.str.to_date("%Y%m%d", strict=False).cast(pl.Float64)
+
+
+def _value(mark: str, grouping: str) -> pl.Expr:
+    """Null unless the digits are well formed for this decimal mark."""
+    groups = f"[{grouping}' ]"
+    whole = rf"\d*|[1-9]\d{{0,2}}(?:{groups}\d{{2,3}})*{groups}\d{{3}}"
+    digits, exponent = pl.col("digits"), pl.col("exponent")
+    # Nobody groups thousands before an exponent.
+    well_formed = digits.str.contains(rf"^(?:{whole})(?:[{mark}]\d*)?$") & (
+        exponent.is_null() | ~digits.str.contains(groups)
+    )
+    bare = digits.str.replace_all(groups, "").str.replace(",", ".") + exponent.fill_null("")
+    value = bare.cast(pl.Float64, strict=False)
+    return pl.when(well_formed & value.is_finite()).then(value)
+
+
+def _split(text: pl.Series) -> pl.DataFrame:
+    tidy = (
+        text.str.replace(r"(\d)([¼-¾⅐-⅞])", "${1} ${2}")
+        .str.replace(r"([\d ])[¹²³⁰-⁹]+$", "${1}*")
         .str.normalize("NFKC")
-        .str.replace_many(["\u2212", "\u2013", "\u2019"], ["-", "-", "'"])
+        .str.replace_many(["\u2212", "\u2013", "\u2019", "\u2044"], ["-", "-", "'", "/"])
+        .str.replace(_FOOTNOTE, "")
+        .str.replace(rf"([.,]\d+)({FLAG})$", "${1} ${2}")
+        # An accounting format writes zero as a dash beside the currency.
+        .str.replace(rf"^({CURRENCY}) *-+$|^-+ *({CURRENCY})$", "${1}${2}0")
         .str.replace(r"^([^\d(]*)\((.*)\)$", "-${1}${2}")
         .str.replace(r"^(.*\d)-$", "-${1}")
+        .str.replace_all(" +", " ")
     )
-    parts = cells.to_frame().select(text.str.extract_groups(_PARTS).struct.unnest())
-    return parts.with_columns(unit=pl.coalesce("before", "symbol", "word", pl.lit("")))
+    parts = tidy.str.extract_groups(_PARTS).struct.unnest()
+    return parts.with_columns(
+        pl.col("units", "above", "below").cast(pl.Float64, strict=False),
+        sign=pl.col("sign") + pl.col("inner"),
+    )

@@ -28,6 +28,8 @@ class Profile:
     crowded: bool = False
     unit: Unit | None = None
     """Both count in days, with fractions: a date since 1970-01-01 UTC, and a duration in all."""
+    order: tuple[str, ...] | None = None
+    """The levels, where the source or the user has declared them."""
 
     @classmethod
     def of(cls, column: Column) -> "Profile":
@@ -35,7 +37,10 @@ class Profile:
             counts = Counter(column.counts())
             present = counts.total()
             missing = len(column.codes) - present
-            return cls(present, missing, True, spellings=counts, crowded=column.crowded)
+            order = column.names if column.declared else None
+            return cls(
+                present, missing, True, spellings=counts, crowded=column.crowded, order=order
+            )
         total = float(column.sum())
         values = column[~np.isnan(column)] if np.isnan(total) else column
         if not len(values):
@@ -52,6 +57,7 @@ class Profile:
     def __add__(self, other: "Profile") -> "Profile":
         spellings = self.spellings + other.spellings
         crowded = self.crowded or other.crowded or len(spellings) > 5 * limits.LEVELS
+        orders = [order for order in (self.order, other.order) if order is not None]
         return Profile(
             self.present + other.present,
             self.missing + other.missing,
@@ -63,6 +69,7 @@ class Profile:
             Counter() if crowded else spellings,
             crowded,
             self.unit or other.unit,
+            tuple(dict.fromkeys(sum(orders, ()))) if orders else None,
         )
 
     @property
@@ -72,9 +79,14 @@ class Profile:
 
     @cached_property
     def levels(self) -> list[str]:
-        """Sorted, each in its commonest spelling."""
-        commonest_last = reversed(self.spellings.most_common())
-        return sorted({level_key(name): name for name, _ in commonest_last}.values())
+        """In their declared order, or else sorted, each in its commonest spelling."""
+        if self.order is not None:
+            return [name for name in self.order if self.spellings[name]]
+        # Ties go to the spelling that sorts first, whatever the order of the rows.
+        commonest_last = sorted(
+            sorted(self.spellings, reverse=True), key=self.spellings.__getitem__
+        )
+        return sorted({level_key(name): name for name in commonest_last}.values())
 
     @property
     def too_many_levels(self) -> bool:
@@ -90,7 +102,7 @@ class Profile:
             return None
         if self.too_many_levels:
             return f"it is text with more than {limits.LEVELS} different values, like an identifier"
-        if len(self.levels) > max(2, self.present // 2):
+        if self.order is None and len(self.levels) > max(2, self.present // 2):
             return f"it looks like an identifier: {len(self.levels)} values in {self.present} rows"
         return "it is the same text in every row" if len(self.levels) == 1 else None
 

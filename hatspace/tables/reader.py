@@ -1,52 +1,128 @@
-"""The one way in for users' data, from the page, the command line and Python."""
+"""The one way in for users' data, from the page, the command line and Python.
+
+Each format's library loads on first use, so that the app starts without it.
+"""
 
 import os
+from collections.abc import Collection, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from hatspace import limits
 from hatspace.errors import InputError
+from hatspace.tables.formats import STATISTICAL, file_format, unpacked_size
+from hatspace.tables.isolated import run_isolated
 from hatspace.tables.options import ReadOptions
+from hatspace.tables.spool import Spool
 from hatspace.tables.table import Table
 
-ZIP_START = b"PK\x03\x04"
+if TYPE_CHECKING:
+    from hatspace.tables.survey import Source
+
+Used = Collection[str] | None
+
+_WORKBOOK_GROWTH = 8
+"""Bytes of memory allowed for each byte of a workbook's XML."""
 
 
-def read_table(data: Any, options: ReadOptions | None = None) -> Table:
-    """From a path, a dict of arrays, or a pandas, polars or Dask frame."""
-    # Each format's library loads on first use, so that the app starts without it.
-    from hatspace.tables.frames import read_frame
+def read_table(data: Any, options: ReadOptions | None = None, used: Used = None) -> Table:
+    """From a path, a dict of arrays, or a pandas, polars or Dask frame.
 
+    `used` names the columns that the caller needs, and asks no question about the others.
+    A lone name is a target, whose features will be all the usable columns.
+    """
     options = options or ReadOptions()
     if isinstance(data, str | os.PathLike):
         path = Path(data).expanduser()
         try:
-            return replace(_read_path(path, options), name=path.name)
+            return replace(_read_path(path, options, used), name=path.name)
         except OSError as error:
             raise InputError(f"Cannot read {data}: {error.strerror or error}.") from error
-    if hasattr(data, "to_delayed") and hasattr(data, "columns"):
-        from hatspace.tables.cluster import read_dask_frame
+    from hatspace.tables.cluster import open_dask_frame
+    from hatspace.tables.frames import open_frame
+    from hatspace.tables.settling import read_source
 
-        return read_dask_frame(data, options)
-    return read_frame(data, options)
-
-
-def first_bytes(path: Path) -> bytes:
-    """They tell the format, whatever the file is called."""
-    with path.open("rb") as file:
-        return file.read(4)
+    is_dask = hasattr(data, "to_delayed") and hasattr(data, "columns")
+    return read_source((open_dask_frame if is_dask else open_frame)(data, options), options, used)
 
 
-def _read_path(path: Path, options: ReadOptions) -> Table:
-    from hatspace.tables.delimited import read_delimited
-    from hatspace.tables.frames import read_parquet
+def read_upload(path: Path, options: ReadOptions, room: int) -> Table:
+    """A visitor's file is read apart from the server, and stops once its rows outgrow `room`."""
+    return _read_apart(path, options, None, room)
 
-    if path.is_dir() or (start := first_bytes(path)) == b"PAR1":
-        return read_parquet(path, options)
-    if start == ZIP_START:
-        from hatspace.tables.workbook import read_workbook
 
-        return read_workbook(path, options)
-    if start == b"\xd0\xcf\x11\xe0":
-        raise InputError("The file is an old or password-protected workbook. Save it as xlsx.")
-    return read_delimited(path, options)
+def sheet_names(path: Path) -> list[str]:
+    """Empty if it is no workbook, or one that would be refused."""
+    with suppress(InputError, RuntimeError):
+        if file_format(path) == "xlsx":
+            return list(run_isolated(_sheet_names, (path,), _workbook_memory(path), ""))
+    return []
+
+
+def _read_path(path: Path, options: ReadOptions, used: Used) -> Table:
+    if file_format(path) in ("xlsx", *STATISTICAL):
+        return _read_apart(path, options, used, None)
+    return _read_here(path, options, used)
+
+
+def _read_here(path: Path, options: ReadOptions, used: Used) -> Table:
+    from hatspace.tables.settling import read_source
+
+    return read_source(_open(path, options, used), options, used)
+
+
+def _open(path: Path, options: ReadOptions, used: Used) -> "Source":
+    kind = file_format(path)
+    if kind == "Parquet":
+        from hatspace.tables.parquet import open_parquet
+
+        return open_parquet(path, options)
+    if kind == "xlsx":
+        from hatspace.tables.workbook import open_workbook
+
+        return open_workbook(path, options, used)
+    if kind in STATISTICAL:
+        from hatspace.tables.statistical import open_statistical
+
+        return open_statistical(path, kind, options)
+    from hatspace.tables.delimited import open_delimited
+
+    return open_delimited(path, options, used)
+
+
+def _read_apart(path: Path, options: ReadOptions, used: Used, room: int | None) -> Table:
+    memory = None if room is None else limits.READER_BYTES
+    crash = "The file is damaged, or needs more memory than one upload may use."
+    if file_format(path) == "xlsx":
+        memory = _workbook_memory(path)
+        crash = f"The workbook is damaged, or too large to open. {limits.LARGE_SHEET}"
+    elif room is None:
+        crash = "The file is damaged, or too large for this computer's memory."
+    kept = Spool()
+    with closing(run_isolated(_in_parts, (path, options, used, room), memory, crash)) as parts:
+        table: Table = next(parts)
+        for batch in parts:
+            kept.append(batch)
+    return replace(table, run=lambda work: map(work, kept))
+
+
+def _workbook_memory(path: Path) -> int:
+    """A sheet is loaded as a full rectangle, so one far cell can ask for any amount."""
+    return limits.SMALL_WORKBOOK_BYTES + _WORKBOOK_GROWTH * unpacked_size(path)
+
+
+def _in_parts(path: Path, options: ReadOptions, used: Used, room: int | None) -> Iterator[Any]:
+    """The table without its rows, and then its batches."""
+    if room is not None:
+        Spool.most_bytes = room
+    table = _read_here(path, options, used)
+    yield replace(table, run=iter)  # type: ignore[arg-type]
+    yield from table.map(lambda batch: batch, "Storing")
+
+
+def _sheet_names(path: Path) -> list[str]:
+    import fastexcel
+
+    return fastexcel.read_excel(path).sheet_names

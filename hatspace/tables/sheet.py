@@ -1,85 +1,107 @@
-"""From grids of cells below a header to a table, without blank rows, footnotes or totals."""
+"""From the rows below a header to named columns, without blank rows or footnotes."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from hatspace.errors import InputError
-from hatspace.tables.batch import Batch, Labels
-from hatspace.tables.cleaner import Cleaner
-from hatspace.tables.header import Header
-from hatspace.tables.table import Table
-from hatspace.wording import counted
+from hatspace.errors import AmbiguousError
+from hatspace.tables.header import (
+    UNNAMED,
+    Header,
+    Row,
+    is_value,
+    matching_names,
+    name_columns,
+    refuse_width,
+)
+from hatspace.tables.options import ReadOptions
+from hatspace.tables.survey import Grid, Source, Tallies, local_sweep
+from hatspace.wording import counted, listed
 from solvers.arrays import Indices
 
-FILE_ROW = "row {:,} of the file"
 TOP_ROWS = 200
 """The header is looked for among this many rows."""
 
-_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|总计)\b.{0,12}")
 _WORDS = re.compile(r"[^\W\d]{2}\W+\w")
+_PERIOD = re.compile(r"(?i)\D{0,10}(19|20)\d\d(\D.{0,9})?|[a-z]{3}[- ]\d\d")
 
 
-class Grid(NamedTuple):
+class Rows(NamedTuple):
     cells: pl.DataFrame
     """One column per position in the file."""
     lines: Indices
+    is_cut: bool = False
+    """The file ends partway through the last of them."""
 
 
-def read_sheet(grids: Iterable[Grid], header: Header, cleaner: Cleaner) -> Table:
-    notes = list(header.notes)
-    table = Table.of(_batches(grids, header, cleaner, notes))
-    table = replace(table, columns=cleaner.with_units(table.columns))
-    return replace(table, notes=(*notes, *cleaner.notes()), set_aside=header.set_aside)
+Reader = Callable[[Tallies], Iterator[Rows]]
 
 
-def _batches(
-    grids: Iterable[Grid], header: Header, cleaner: Cleaner, notes: list[str]
-) -> Iterator[Batch]:
-    sums: Counter[str] = Counter()
+def sheet_source(
+    top: list[Row],
+    header: Header,
+    read: Reader,
+    options: ReadOptions,
+    used: Collection[str] | None,
+    notes: list[str],
+) -> Source:
+    if (labels := _series_labels(top, header, options, used)) is not None:
+        return _turned(header, labels, _body(read({}), header, notes), options, notes)
 
-    def clean(grid: Grid) -> Batch:
-        raw = {name: grid.cells.to_series(at) for at, name in header.names.items()}
-        batch = cleaner.clean(raw, grid.lines)
-        sums.update({name: np.nansum(batch.numbers(name)) for name in _numeric(batch)})
-        return batch
+    def grids(tallies: Tallies) -> Iterator[Grid]:
+        for cells, lines, _ in _body(read(tallies), header, notes):
+            columns = {name: cells.to_series(at) for at, name in header.names.items()}
+            if header.split is not None:
+                halves = cells.to_series(header.split), cells.to_series(header.split + 1)
+                columns[header.names[header.split + 1]] = _joined(*halves)
+            yield Grid(columns, lines)
 
-    last = None
-    for grid in map(_without_blank_rows, grids):
-        if len(grid.lines):
-            if last is not None:
-                yield clean(last)
-            last = grid
-    if last is None:
-        raise InputError("The file has a header but no rows of data.")
-
-    end = len(last.lines)
-    while end > 1 and len(header.names) > 1 and _is_footnote(last.cells.row(end - 1)):
-        end -= 1
-    if end < len(last.lines):
-        notes.append(f"Left out {counted(len(last.lines) - end, 'row')} of text below the table.")
-    batch, line = clean(Grid(last.cells[:end], last.lines[:end])), int(last.lines[end - 1])
-    labelled = any(_TOTAL.fullmatch(str(cell).strip()) for cell in last.cells.row(end - 1))
-    if _ends_in_totals(batch, sums, labelled):
-        notes.append(f"Row {line:,} of the file was left out: it holds the column totals.")
-        cleaner.forget(line)
-        batch = batch.take(slice(-1))
-    elif labelled:
-        notes.append(f"Row {line:,} of the file is called a total, but is not the column sums.")
-    yield batch
+    place = "row {:,} of the file".format
+    return Source(header, local_sweep(grids), place, is_sheet=True, notes=notes)
 
 
-def _without_blank_rows(grid: Grid) -> Grid:
-    if any(column.dtype != pl.String and not column.has_nulls() for column in grid.cells):
-        return grid
-    text = pl.all().cast(pl.String).str.strip_chars().fill_null("")
-    kept = grid.cells.select(pl.any_horizontal(text != "")).to_series()
-    return Grid(grid.cells.filter(kept), grid.lines[kept.to_numpy()])
+def _joined(thousands: pl.Series, rest: pl.Series) -> pl.Series:
+    return thousands.cast(pl.String).str.strip_chars() + rest.cast(pl.String)
+
+
+def _body(runs: Iterator[Rows], header: Header, notes: list[str]) -> Iterator[Rows]:
+    """Rows of text are held back until a row of data shows that they are no footnotes."""
+    held: list[Rows] = []
+    for run in runs:
+        cells, lines = _without_blank_rows(run)
+        end = len(lines)
+        while end and len(header.names) > 1 and _is_footnote(cells.row(end - 1)):
+            end -= 1
+        if run.is_cut and end and lines[end - 1] == run.lines[-1]:
+            notes.append(
+                f"The file is cut off partway through row {lines[-1]:,}, which was left out."
+            )
+            cells, lines, end = cells[:-1], lines[:-1], end - 1
+        if end:
+            yield from held
+            held.clear()
+            yield Rows(cells[:end], lines[:end])
+        if end < len(lines):
+            held.append(Rows(cells[end:], lines[end:]))
+    if count := sum(len(rows.lines) for rows in held):
+        notes.append(f"Left out {counted(count, 'row')} of text below the table.")
+
+
+def _without_blank_rows(run: Rows) -> tuple[pl.DataFrame, Indices]:
+    blank = np.arange(len(run.lines))
+    for column in run.cells:
+        if not len(blank):
+            return run.cells, run.lines
+        cells = column if len(blank) == len(column) else column.gather(blank)
+        if cells.dtype == pl.String:
+            cells = cells.str.strip_chars().replace("", None)
+        blank = blank[cells.is_null().to_numpy()]
+    kept = np.ones(len(run.lines), bool)
+    kept[blank] = False
+    return run.cells.filter(kept), run.lines[kept]
 
 
 def _is_footnote(row: tuple[object, ...]) -> bool:
@@ -87,21 +109,65 @@ def _is_footnote(row: tuple[object, ...]) -> bool:
     return len(filled) == 1 and filled[0] == row[0] and bool(_WORDS.search(str(row[0])))
 
 
-def _ends_in_totals(batch: Batch, sums: Counter[str], labelled: bool) -> bool:
-    """`sums` include the last row, so a total is half of its column's sum."""
-    last = {name: batch.numbers(name)[-1] for name in _numeric(batch)}
-    filled = {name: value for name, value in last.items() if not np.isnan(value)}
-    # Totals are often taken before the rows above them were rounded for display.
-    slack = 5e-3 if labelled else 1e-6
-    matches = [abs(sums[name] - 2 * value) <= slack * abs(value) for name, value in filled.items()]
-    evidence = sum(
-        match and value != 0 for match, value in zip(matches, filled.values(), strict=True)
+def _series_labels(
+    top: list[Row], header: Header, options: ReadOptions, used: Collection[str] | None
+) -> int | None:
+    """The column that names the series, if each row is one."""
+    if options.series == "columns":
+        return None
+    body = [row for row in top[header.first_row :] if sum(map(bool, row)) > 1]
+    places = list(header.names)
+
+    def names_rows(at: int) -> bool:
+        cells = [row[at].strip() if at < len(row) else "" for row in body]
+        return len(set(cells)) == len(cells) > 1 and all(cells) and not any(map(is_value, cells))
+
+    labels = next(filter(names_rows, places[:5]), None)
+    if options.series == "rows":
+        return places[0] if labels is None else labels
+    if labels is None:
+        return None
+    names = list(header.names.values())
+    series = [row[labels].strip() for row in body]
+    if used is not None:
+        if all(matching_names(names, name) for name in used):
+            return None
+        if all(matching_names(series, name) for name in used):
+            return labels  # The user has named rows as the variables.
+    periods = sum(bool(_PERIOD.fullmatch(name)) for name in names)
+    is_wide = len(names) > len(body) + 2
+    if is_wide and (2 * periods > len(names) or UNNAMED in header.notes):
+        raise AmbiguousError.between(
+            f"The first column of labels holds {listed(map(repr, series), most=3)}, each beside "
+            f"{len(names) - 1:,} values. Each row may be a series.",
+            "series",
+            {"rows": "each row is a variable", "columns": "each column is a variable"},
+        )
+    return None
+
+
+def _turned(
+    header: Header, labels: int, runs: Iterator[Rows], options: ReadOptions, notes: list[str]
+) -> Source:
+    parts = []
+    for run in runs:
+        parts.append(run.cells.cast(pl.String))
+        refuse_width(sum(map(len, parts)) + 1)
+    cells = pl.concat(parts, how="diagonal")
+    # Columns of notes or codes stand between the series' names and their values.
+    places = [at for at in header.names if at > labels]
+    while len(places) > 1 and not any(map(is_value, cells.to_series(places[0]).drop_nulls())):
+        del places[0]
+    given = [header.names[labels], *cells.to_series(labels).fill_null("")]
+    turned = name_columns(dict(enumerate(given)), options)
+    turned.set_aside[turned.names[0]] = "it names the samples"
+    turned.notes.extend(note for note in header.notes if note != UNNAMED)
+    turned.notes.append("Each row of the file was read as a variable, and each column as a sample.")
+    samples = pl.Series([header.names[at] for at in places])
+    series = cells[:, places].transpose().get_columns()
+    grid = Grid(
+        dict(zip(turned.names.values(), [samples, *series], strict=True)), np.add(places, 1)
     )
-    if labelled:
-        return evidence > 0 and 2 * sum(matches) >= len(matches)
-    # In a short table, such as 1, 2, 3, the last row is the sum by chance.
-    return all(matches) and evidence >= 2 and batch.rows[-1] > 5
-
-
-def _numeric(batch: Batch) -> set[str]:
-    return {name for name, column in batch.columns.items() if not isinstance(column, Labels)}
+    return Source(
+        turned, local_sweep(lambda _: iter([grid])), "column {:,} of the file".format, notes=notes
+    )

@@ -1,12 +1,14 @@
 """Batches kept for later passes: in memory up to a budget, and beyond it on disk."""
 
+import math
 import pickle
 import tempfile
 import threading
 import weakref
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, ClassVar
 
+from hatspace.errors import NoRoomError
 from hatspace.limits import MEGABYTE
 from hatspace.tables.batch import Batch
 
@@ -14,6 +16,9 @@ _MEMORY_BYTES = 256 * MEGABYTE
 
 
 class Spool:
+    most_bytes: ClassVar[float] = math.inf
+    """A process that reads one upload sets this to the room that the server has left."""
+
     def __init__(self) -> None:
         self._kept: list[Batch | int] = []
         """A batch, or its offset in the file."""
@@ -23,6 +28,8 @@ class Spool:
 
     def append(self, batch: Batch) -> None:
         self._size += batch.size
+        if self._size > self.most_bytes:
+            raise NoRoomError
         if self._size <= _MEMORY_BYTES:
             self._kept.append(batch)
             return

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import numpy as np
+
 from hatspace import progress
-from hatspace.tables.batch import Batch
+from hatspace.tables.batch import Batch, stacked
 from hatspace.tables.profile import Profiles, add_profiles, profile_batch
 from hatspace.tables.spool import Spool
 
@@ -30,6 +32,8 @@ class Table:
     """Tables that together have the same rows, gaps and labels, and may have counted them."""
     name: str = ""
     """The file's name without its folder. A frame has none."""
+    sheets: tuple[str, ...] = ()
+    """If it came from a workbook, the sheets of that, with its own first."""
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
     """Results of passes, which live as long as the table."""
 
@@ -39,7 +43,7 @@ class Table:
         columns: Profiles = {}
         head = None
         for batch in batches:
-            head = head or batch.take(slice(HEAD_ROWS))
+            head = longer_head(head, batch)
             columns = add_profiles(columns, profile_batch(batch))
             kept.append(batch)
         assert head is not None
@@ -63,3 +67,14 @@ class Table:
 
     def why_unusable(self, name: str) -> str | None:
         return self.set_aside.get(name) or self.columns[name].why_unusable()
+
+
+def longer_head(head: Batch | None, following: Batch) -> Batch:
+    """The head is the same however the rows were cut into batches."""
+    if head is None:
+        return following.take(slice(HEAD_ROWS))
+    if len(head) == HEAD_ROWS:
+        return head
+    more = following.take(slice(HEAD_ROWS - len(head)))
+    columns = {name: stacked(cells, more.columns[name]) for name, cells in head.columns.items()}
+    return Batch(np.append(head.rows, head.rows[-1] + 1 + more.rows - more.rows[0]), columns)

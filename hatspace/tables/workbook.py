@@ -1,8 +1,8 @@
-"""One sheet of an xlsx workbook."""
+"""One sheet of an xlsx workbook. The library can ask for any memory, so see `isolated`."""
 
-import re
-import zipfile
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import fastexcel
@@ -11,98 +11,85 @@ import polars as pl
 
 from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.tables.cleaner import Cleaner
 from hatspace.tables.header import find_header
 from hatspace.tables.options import ReadOptions
-from hatspace.tables.sheet import FILE_ROW, TOP_ROWS, Grid, read_sheet
-from hatspace.tables.table import Table
+from hatspace.tables.reader import sheet_names as sheet_names
+from hatspace.tables.sheet import TOP_ROWS, Rows, sheet_source
+from hatspace.tables.survey import Source, Tallies
 from hatspace.wording import listed
 
 _BATCH_ROWS = 50_000
+_BEFORE_THE_CALENDAR = r"^(?:1899|1900)-\d\d-\d\d \d\d:"
 
 
-def sheet_names(path: Path) -> list[str]:
-    """Empty if it is no workbook, or one that would be refused."""
+def open_workbook(path: Path, options: ReadOptions, used: Collection[str] | None) -> Source:
     try:
-        with zipfile.ZipFile(path) as archive:
-            _refuse_unpacked_size(archive)
-        return fastexcel.read_excel(path).sheet_names
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, InputError):
-        return []
-
-
-def read_workbook(path: Path, options: ReadOptions) -> Table:
-    try:
-        _refuse_oversized(path)
         book = fastexcel.read_excel(path)
         name, text = _choose_sheet(book, options.sheet)
-        numbers = _load(book, name, "float")
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, EOFError) as error:
+        top = [list(row) for row in text[:TOP_ROWS].fill_null("").rows()]
+        header = find_header(top, options)
+        sheet = _Sheet(book, name, header.first_row)
+        cells = pl.DataFrame(map(sheet.in_full, text[header.first_row :]))
+    except fastexcel.FastExcelError as error:
         raise InputError("The file is damaged or is no xlsx workbook. Save it again.") from error
-    header = find_header([list(row) for row in text[:TOP_ROWS].fill_null("").rows()], options)
-    cells = pl.DataFrame([_in_full(*pair) for pair in zip(text, numbers, strict=True)])
-    grids = (
-        Grid(cells[at : at + _BATCH_ROWS], np.arange(at, min(at + _BATCH_ROWS, len(cells))) + 1)
-        for at in range(header.first_row, len(cells), _BATCH_ROWS)
-    )
-    table = read_sheet(grids, header, Cleaner(options, place=FILE_ROW))
-    if others := [repr(other) for other in book.sheet_names if other != name]:
-        note = f"Read the sheet {name!r}. The workbook also has {listed(others)}."
-        table = replace(table, notes=(note, *table.notes))
-    return table
+
+    def rows(_: Tallies) -> Iterator[Rows]:
+        for at in range(0, len(cells), _BATCH_ROWS):
+            part = cells[at : at + _BATCH_ROWS]
+            yield Rows(part, header.first_row + at + 1 + np.arange(len(part)))
+
+    others = [other for other in book.sheet_names if other != name]
+    if others:
+        also = listed(map(repr, others))
+        header.notes.insert(0, f"Read the sheet {name!r}. The workbook also has {also}.")
+    return replace(sheet_source(top, header, rows, options, used, []), sheets=(name, *others))
 
 
-def _load(book: fastexcel.ExcelReader, name: str, kind: fastexcel.DType) -> pl.DataFrame:
-    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
+def _load(book: fastexcel.ExcelReader, name: str, kind: fastexcel.DType) -> fastexcel.ExcelSheet:
+    sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind)
+    if sheet.total_height * sheet.width > limits.WORKBOOK_CELLS:
+        raise InputError(limits.LARGE_SHEET)
+    return sheet
 
 
 def _choose_sheet(book: fastexcel.ExcelReader, wanted: str | None) -> tuple[str, pl.DataFrame]:
-    """By default the first that holds a table, which a cover sheet does not."""
-    if wanted is not None and wanted not in book.sheet_names:
-        raise InputError(f"There is no sheet {wanted!r}. Choose from {listed(book.sheet_names)}.")
-    for name in [wanted] if wanted is not None else book.sheet_names:
-        text = _load(book, name, "string")
-        if sum(column.str.contains(r"\d").sum() > 1 for column in text) > 1 or wanted:
-            return name, text
-    return book.sheet_names[0], _load(book, book.sheet_names[0], "string")
+    """By default the first visible one that holds a table, which a cover sheet does not."""
+    if wanted is not None:
+        if wanted not in book.sheet_names:
+            known = listed(book.sheet_names)
+            raise InputError(f"There is no sheet {wanted!r}. Choose from {known}.")
+        return wanted, _load(book, wanted, "string").to_polars()
+    fallback = None
+    for name in book.sheet_names:
+        if (sheet := _load(book, name, "string")).visible == "visible":
+            text = sheet.to_polars()
+            if sum(column.str.contains(r"\d").sum() > 1 for column in text) > 1:
+                return name, text
+            if fallback is None or len(text) > len(fallback[1]):
+                fallback = name, text
+    if fallback is None:
+        raise InputError(f"Every sheet is hidden. Name one of {listed(book.sheet_names)}.")
+    return fallback
 
 
-def _in_full(text: pl.Series, numbers: pl.Series) -> pl.Series:
-    """fastexcel's text stops at nine decimals, and its 1.234 could be taken for thousands."""
-    shown = text.cast(pl.Float64, strict=False)
-    doubtful = (shown != numbers) | (text.str.contains(r"\.\d{3}$") & shown.is_not_null())
-    full = numbers.cast(pl.String).str.replace(r"^([^e]*)$", "${1}e0")
-    return full.zip_with(doubtful.fill_null(False), text).alias(text.name)
+class _Sheet:
+    """The library gives one type at a time, and its text loses what some cells hold."""
 
+    def __init__(self, book: fastexcel.ExcelReader, name: str, first_row: int) -> None:
+        self._as = cache(lambda kind: _load(book, name, kind).to_polars()[first_row:])
 
-def _refuse_unpacked_size(archive: zipfile.ZipFile) -> None:
-    unpacked = sum(part.file_size for part in archive.infolist())
-    if unpacked > limits.UNPACKED_WORKBOOK_BYTES:
-        raise InputError(
-            f"The workbook unpacks to {unpacked // limits.MEGABYTE:,} MB. The limit is "
-            f"{limits.UNPACKED_WORKBOOK_BYTES // limits.MEGABYTE} MB: save the sheet as CSV."
-        )
-
-
-def _refuse_oversized(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        _refuse_unpacked_size(archive)
-        for part in archive.namelist():
-            # A sheet is loaded as a full rectangle, so one far cell can ask for gigabytes.
-            if "worksheets/" in part and _rectangle(archive, part) > limits.WORKBOOK_CELLS:
-                raise InputError(
-                    f"A sheet spans more than {limits.WORKBOOK_CELLS:,} cells. "
-                    "Delete stray cells far from the table, or save the sheet as CSV."
-                )
-
-
-def _rectangle(archive: zipfile.ZipFile, part: str) -> int:
-    rows, letters, tail = 0, {b"A"}, b""
-    with archive.open(part) as file:
-        while block := file.read(4 * limits.MEGABYTE):
-            # Only cells with content count: formatting alone ends its tag with "/>".
-            found = re.findall(rb'r="([A-Z]+)(\d+)"[^>/]*><[^/]', tail + block)
-            letters.update(letter for letter, _ in found)
-            rows, tail = max(rows, max((int(row) for _, row in found), default=0)), block[-200:]
-    widest = max(letters, key=lambda name: (len(name), name))
-    return rows * sum(26**place * (letter - 64) for place, letter in enumerate(widest[::-1]))
+    def in_full(self, text: pl.Series) -> pl.Series:
+        early = text.str.contains(_BEFORE_THE_CALENDAR)
+        if early.any() and not text.str.contains(r"^(?:19[1-9]|2\d\d)\d-\d\d-").any():
+            # A time is stored as a share of a day, which the library shows as a date in 1899.
+            seconds = self._as("duration")[text.name].dt.total_milliseconds() / 1000
+            return ("PT" + seconds.cast(pl.String) + "S").fill_null(text).alias(text.name)
+        numbers, shown = self._as("float")[text.name], text.cast(pl.Float64, strict=False)
+        # Its text stops at nine decimals.
+        cut = shown != numbers
+        doubtful = text.str.contains(r"^-?[1-9]\d{0,2}\.\d{3}$")
+        if doubtful.any() and not text.str.contains(r"\.(?:\d\d?|\d{4,})$|^-?0\.").any():
+            # A cell that holds the number 1.234 cannot mean 1,234, but one with that text can.
+            cut |= doubtful & self._as("boolean")[text.name].is_not_null()
+        full = numbers.cast(pl.String).str.replace(r"^([^e]*)$", "${1}e0")
+        return full.zip_with(cut.fill_null(False), text).alias(text.name)

@@ -19,7 +19,7 @@ import hatspace
 from hatspace import progress
 from hatspace.diagnosis.report import make_report
 from hatspace.models.model import Model
-from hatspace.tables import delimited, spool
+from hatspace.tables import lines, spool
 from hatspace.tables.cluster import on_cluster
 from hatspace.tables.reader import read_table
 
@@ -42,7 +42,7 @@ def frame():
 
 @pytest.fixture
 def csv(frame, tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "_CHUNK", 200_000)
+    monkeypatch.setattr(lines, "_BLOCK", 200_000)
     monkeypatch.setattr(spool, "_MEMORY_BYTES", 1_000_000)
     frame.to_csv(tmp_path / "large.csv", index=False)
     return tmp_path / "large.csv"

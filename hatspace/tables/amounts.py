@@ -1,0 +1,206 @@
+"""How a column would be read as numbers, as dates or as durations, and what is left in doubt."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from hatspace.errors import AmbiguousError
+from hatspace.tables.dates import first_old_year
+from hatspace.tables.durations import UNITS_A_DAY
+from hatspace.tables.evidence import Decision, Evidence
+from hatspace.tables.kinds import (
+    DATES,
+    DOUBTFUL_DATES,
+    DOUBTFUL_MARKS,
+    DURATIONS,
+    NUMBERS,
+    SHORT_CLOCKS,
+    Kind,
+)
+from hatspace.tables.numerals import CURRENCY, FLAG
+from hatspace.tables.readings import Amounts
+from hatspace.tables.tally import Tally
+from hatspace.wording import listed
+
+_SIGNS_OF = {
+    "point": {Kind.POINT, Kind.COMMA_GROUPS},
+    "comma": {Kind.COMMA, Kind.POINT_GROUPS},
+    "day-first": {Kind.DAY_FIRST},
+    "month-first": {Kind.MONTH_FIRST},
+}
+_THOUSANDS = {
+    "point": {Kind.DOUBTFUL_COMMA},
+    "comma": {Kind.DOUBTFUL_POINT},
+    "none": DOUBTFUL_MARKS,
+}
+_MEANINGS = {
+    "point": "a decimal point: 1,234.5",
+    "comma": "a decimal comma: 1.234,5",
+    "none": "both mark thousands",
+    "day-first": "01/02 is 1 February",
+    "month-first": "01/02 is 2 January",
+    "year-first": "21/03/15 is 15 March 2021",
+    "h:mm": "1:30 is an hour and a half",
+    "m:ss": "1:30 is a minute and a half",
+}
+_NAMES_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
+# Python's patterns have no class of currency signs.
+_CURRENCY = re.compile(CURRENCY.replace(r"\p{Sc}", r"[$¢-¥\u20a0-\u20c0]"))
+_SPOKEN = {
+    "date": "holds dates, used as days since 1970-01-01",
+    "duration": "holds durations, used as days",
+}
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What the file as a whole shows."""
+
+    kinds: frozenset[Kind]
+    point_is_usual: bool
+    """False where semicolons part the cells."""
+
+    def only(self, *styles: str) -> str | None:
+        shown = [style for style in styles if _SIGNS_OF[style] & self.kinds]
+        return shown[0] if len(shown) == 1 else None
+
+    @property
+    def decimal(self) -> str | None:
+        return self.only("point", "comma")
+
+
+def typed_decision(column: Evidence) -> Decision:
+    unit = column.tally.unit
+    return Decision(Amounts(unit=unit), unit and _SPOKEN[unit])
+
+
+def number_decision(column: Evidence, habits: Habits) -> Decision:
+    tally = column.tally
+    kinds = frozenset(NUMBERS - {Kind.FRACTION} if tally.count(Kind.PAIR) else NUMBERS)
+    divisors, remark = _units(column)
+    if tally.count(Kind.POINT) and tally.count(Kind.COMMA):
+        remark = "has both decimal points and decimal commas, and each was read as written"
+    doubtful = {shape.kind for shape in tally.shapes(DOUBTFUL_MARKS)}
+    mark = _decimal_mark(column, habits) if doubtful else "point"
+    reading = Amounts(kinds, divisors, frozenset(doubtful & _THOUSANDS[mark or "point"]))
+    if mark:
+        return Decision(reading, remark)
+    ways = ["point", "comma"]
+    if len(doubtful) > 1 or tally.count(Kind.COMMA_GROUPS, Kind.POINT_GROUPS):
+        ways.append("none")
+    return Decision(reading, remark, _question(column, DOUBTFUL_MARKS, "decimal", ways))
+
+
+def date_decision(column: Evidence, habits: Habits) -> Decision:
+    tally, chosen = column.tally, column.options.dates
+    own = _shown(tally, "day-first", "month-first")
+    if len(own) == 1:
+        order: str | None = own[0]
+    else:
+        usual = None if tally.count(Kind.DOUBTFUL_DATE) else "day-first"
+        order = chosen or (None if own else usual or habits.only("day-first", "month-first"))
+    swapped = {Kind.COMPACT, *(DOUBTFUL_DATES if order == "month-first" else ())}
+    remark, old = _SPOKEN["date"], 100
+    if years := tally.short_years:
+        old = first_old_year(column.name, years)
+        full = [year + (1900 if year >= old else 2000) for year in years]
+        span = " to ".join(map(str, sorted({min(full), max(full)})))
+        remark += f", with its two-digit years read as {span}"
+    kinds = frozenset({*DATES, Kind.COMPACT})
+    reading = Amounts(kinds, swapped=frozenset(swapped), unit="date", first_old_year=old)
+
+    ways = ["day-first", "month-first"]
+    if not chosen and _may_be_year_first(tally):
+        return Decision(reading, remark, _question(column, DATES, "dates", [*ways, "year-first"]))
+    if order is None and tally.count(*DOUBTFUL_DATES):
+        return Decision(reading, remark, _question(column, DOUBTFUL_DATES, "dates", ways))
+    return Decision(reading, remark)
+
+
+def duration_decision(column: Evidence) -> Decision:
+    tally, style = column.tally, column.options.durations
+    remark, question = _SPOKEN["duration"], None
+    if tally.count(*SHORT_CLOCKS):
+        # A stopwatch drops the hours below 1:00:00, and its 45:10 is no time of day.
+        style = style or ("m:ss" if tally.count(Kind.LONG_CLOCK) else None)
+        if style is None and tally.count(Kind.CLOCK, Kind.DURATION):
+            question = _question(column, SHORT_CLOCKS, "durations", ["h:mm", "m:ss"])
+        remark += f", where {_MEANINGS[style or 'h:mm']}"
+    reading = Amounts(
+        frozenset({*DURATIONS, Kind.SPAN, *NUMBERS}),
+        {"": 1.0, **UNITS_A_DAY},
+        frozenset(SHORT_CLOCKS if style == "m:ss" else ()),
+        "duration",
+    )
+    return Decision(reading, remark, question)
+
+
+def _shown(tally: Tally, *styles: str) -> list[str]:
+    return [style for style in styles if tally.count(*_SIGNS_OF[style])]
+
+
+def _decimal_mark(column: Evidence, habits: Habits) -> str | None:
+    """For a column with cells such as 1.250. None if nothing settles them."""
+    tally = column.tally
+    own = _shown(tally, "point", "comma")
+    if len(own) == 1 and tally.count(Kind.POINT, Kind.COMMA):
+        return own[0]
+    chosen = column.options.decimal
+    if len(own) > 1:
+        return chosen
+    doubtful = tally.shapes(DOUBTFUL_MARKS)
+    if own and all(shape.kind in _THOUSANDS[own[0]] for shape in doubtful):
+        return own[0]
+    if chosen or own or len({shape.kind for shape in doubtful}) > 1:
+        return chosen
+    has_wholes = tally.count(Kind.WHOLE, Kind.NEGATIVE) > 0
+    if mark := habits.decimal:
+        as_decimals = [shape for shape in doubtful if shape.kind not in _THOUSANDS[mark]]
+        return None if has_wholes and any(shape.zero_last for shape in as_decimals) else mark
+    is_usual = habits.point_is_usual and all(shape.plain for shape in doubtful)
+    return "point" if is_usual and not has_wholes else None
+
+
+def _may_be_year_first(tally: Tally) -> bool:
+    """In 21-03-15, years are the part that keeps to a short run while the other fills a month."""
+    firsts, lasts = tally.leads, tally.short_years
+    if not firsts or not 1 <= min(lasts) <= max(lasts) <= 31:
+        return False
+    return len(lasts) > max(12, 2 * len(firsts)) and min(firsts) > 1
+
+
+def _units(column: Evidence) -> tuple[dict[str, float], str | None]:
+    """The column's one unit, and any flags."""
+    seen: Counter[str] = Counter()
+    for shape in column.tally.shapes(NUMBERS):
+        seen[shape.unit] += column.tally.counts[shape]
+    ranked = sorted(seen, key=lambda unit: (-seen[unit], unit))
+    words = [unit for unit in ranked if unit.isalpha() and not _CURRENCY.fullmatch(unit)]
+    flags = sorted(words) if all(re.fullmatch(FLAG, word) for word in words) else []
+    if len(ranked) == 1:
+        flags = []  # Alone, s is for seconds.
+    ranked = [unit for unit in ranked if unit not in flags]
+    if ranked[:1] == ["%"]:
+        as_share = not _NAMES_PERCENT.search(column.name)
+        remark = f"is in per cent, and 12% is read as {0.12 if as_share else 12}"
+        return {"%": 100.0 if as_share else 1.0}, remark
+    if ranked[:1] == [""]:
+        ranked = [unit for unit in ranked if _CURRENCY.fullmatch(unit)]
+    divisors = dict.fromkeys(("", *ranked[:1], *flags), 1.0)
+    return divisors, f"has values flagged {listed(flags)}, read without the flag" if flags else None
+
+
+def _question(column: Evidence, kinds: set[Kind], option: str, ways: list[str]) -> AmbiguousError:
+    tally = column.tally
+    cause = (
+        f"In column {column.name!r}, {column.quote(tally.first(*kinds))} can be read in two ways."
+    )
+    if len(styles := _shown(tally, *(way for way in ways if way in _SIGNS_OF))) > 1:
+        cells = (column.quote(tally.first(*_SIGNS_OF[style])) for style in styles)
+        cause += (
+            f" The column changes style: it has both {listed(cells)}. One answer holds for every "
+            "doubtful cell, so mend the file if they differ too."
+        )
+    elif option == "decimal" and tally.count(Kind.WHOLE):
+        cause += f" It stands beside {column.quote(tally.first(Kind.WHOLE))}."
+    return AmbiguousError.between(cause, option, {way: _MEANINGS[way] for way in ways})

@@ -1,0 +1,218 @@
+"""One batch of raw cells, each parsed by its own text. No column is judged here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from hatspace.tables.dates import MICROSECONDS_A_DAY, read_dates
+from hatspace.tables.durations import read_durations
+from hatspace.tables.kinds import Kind, Shape, first_kind
+from hatspace.tables.missing import EXCUSE, GAP
+from hatspace.tables.numerals import CURRENCY, read_numerals, read_plain
+from hatspace.tables.profile import Unit
+from solvers.arrays import Array, Indices, Mask
+
+_FIELDS = {
+    "kind": pl.String,
+    "unit": pl.String,
+    "plain": pl.Boolean,
+    "zero_last": pl.Boolean,
+    "value": pl.Float64,
+    "rival": pl.Float64,
+    "short_year": pl.Int32,
+    "lead": pl.Int32,
+}
+
+
+class Wishes(NamedTuple):
+    """What the user has said of one column."""
+
+    factor: bool = False
+    number: bool = False
+    missing: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Typed:
+    """Numbers as the source gave them."""
+
+    values: Array
+    unit: Unit | None = None
+    unknown_type: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: slice | Indices) -> "Typed":
+        return Typed(self.values[rows], self.unit, self.unknown_type)
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """The different texts of a column, each parsed once."""
+
+    codes: Indices
+    """For each row, the place of its text."""
+    texts: pl.Series
+    shapes: list[Shape]
+    shape_codes: Indices
+    """For each text, the place of its shape."""
+    values: Array
+    rivals: Array
+    """The other reading of a doubtful cell."""
+    short_years: Array
+    leads: Array
+    """The first part of a date such as 21-03-15, which may be its year."""
+    order: tuple[str, ...] | None
+    """The levels of a declared category, or as many of them as have an order."""
+
+
+Cells = Typed | Texts
+Raw = pl.Series | Array | Typed
+"""Text, or the values of a type that the source declares."""
+
+
+def parse(
+    raw: Mapping[str, Raw], wishes: Mapping[str, Wishes], year_first: bool
+) -> dict[str, Cells]:
+    """The columns' texts are stacked and parsed together, so a wide table costs few calls."""
+    parsed: dict[str, Cells] = {}
+    written: dict[str, pl.Series] = {}
+    for name, column in raw.items():
+        if isinstance(column, pl.Series) and column.dtype in (pl.String, pl.Categorical, pl.Enum):
+            written[name] = column
+        elif (typed := _typed(column, wishes[name])).unknown_type or not wishes[name].factor:
+            parsed[name] = typed
+        else:
+            typed_text = column if isinstance(column, pl.Series) else pl.Series(typed.values)
+            written[name] = typed_text.cast(pl.String)
+    if written:
+        parsed |= _parse_texts(written, wishes, year_first)
+    return {name: parsed[name] for name in raw}
+
+
+def as_numbers(codes: Sequence[str]) -> list[float]:
+    """Those of the user's codes that are numbers."""
+    text = pl.Series([code.replace("\u2212", "-") for code in codes], dtype=pl.String)
+    return text.cast(pl.Float64, strict=False).drop_nulls().to_list()
+
+
+def _typed(column: Raw, wishes: Wishes) -> Typed:
+    if isinstance(column, Typed):
+        return column
+    if isinstance(column, pl.Series):
+        if column.dtype in (pl.Date, pl.Datetime):
+            dates = column.cast(pl.Datetime("us")) if column.dtype == pl.Date else column
+            return Typed(_days(dates), "date")
+        if column.dtype in (pl.Duration, pl.Time):
+            is_time = column.dtype == pl.Time
+            return Typed(_days(column.cast(pl.Duration("ns")) if is_time else column), "duration")
+        if not (column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Null)):
+            return Typed(
+                np.full(len(column), np.nan), unknown_type=column.dtype.base_type().__name__
+            )
+        column = column.cast(pl.Float64).to_numpy()
+    if wishes.missing:
+        column = np.where(is_among(column, as_numbers(wishes.missing)), np.nan, column)
+    return Typed(column)
+
+
+def is_among(values: Array, codes: Sequence[float]) -> Mask:
+    """A code such as 99.9 may have been stored in single precision."""
+    with np.errstate(over="ignore"):
+        return np.isin(values, [*codes, *np.array(codes, np.float32).tolist()])
+
+
+def _days(times: pl.Series) -> Array:
+    ticks = times.dt.cast_time_unit("us").to_physical()
+    return ticks.cast(pl.Float64).to_numpy() / MICROSECONDS_A_DAY
+
+
+def _parse_texts(
+    written: Mapping[str, pl.Series], wishes: Mapping[str, Wishes], year_first: bool
+) -> dict[str, Texts]:
+    filled = {name: column.cast(pl.String).fill_null("") for name, column in written.items()}
+    distinct = {name: column.unique(maintain_order=True) for name, column in filled.items()}
+    text = pl.concat(distinct.values()).str.strip_chars()
+    found = _parse_cells(text, year_first)
+
+    keys = found.select(
+        pl.col("kind"), pl.col("unit").fill_null(""), pl.col("plain", "zero_last").fill_null(False)
+    )
+    seen = keys.unique(maintain_order=True).with_row_index()
+    shapes = [Shape(Kind(kind), *rest) for _, kind, *rest in seen.rows()] + [Shape(Kind.GAP)]
+    shape_codes = keys.join(seen, keys.columns, maintain_order="left")["index"].to_numpy()
+    numbers = found.select(pl.col("value", "rival", "short_year", "lead").cast(pl.Float64))
+    values, rivals, short_years, leads = (column.to_numpy() for column in numbers)
+
+    parsed, start = {}, 0
+    for name, column in filled.items():
+        own = slice(start, start := start + len(distinct[name]))
+        own_codes = shape_codes[own].astype(np.intp)
+        if missing := wishes[name].missing:
+            named = text[own].is_in(missing).to_numpy() | is_among(values[own], as_numbers(missing))
+            own_codes[named] = len(shapes) - 1
+        used, own_codes = np.unique(own_codes, return_inverse=True)
+        codes = column.cast(pl.Enum(distinct[name])).to_physical().to_numpy().astype(np.intp)
+        parsed[name] = Texts(
+            codes,
+            text[own],
+            [shapes[place] for place in used],
+            own_codes,
+            values[own],
+            rivals[own],
+            short_years[own],
+            leads[own],
+            _declared_order(written[name]),
+        )
+    return parsed
+
+
+def _declared_order(column: pl.Series) -> tuple[str, ...] | None:
+    if isinstance(column.dtype, pl.Enum):
+        return tuple(column.dtype.categories)
+    return () if column.dtype == pl.Categorical else None
+
+
+def _parse_cells(text: pl.Series, year_first: bool) -> pl.DataFrame:
+    """Each parser gets only the cells that the earlier ones left, and that could be its own."""
+    parsers = (
+        ("", read_plain),
+        (GAP, _read_gaps),
+        (r"^\d+[-/.年] ?\d|^[\w ,./-]{0,16}[a-zA-Z]{3}.*\d\d", lambda c: read_dates(c, year_first)),
+        (rf"^[-+(\u2212\u2013 ]*(?:{CURRENCY}|[.,]?\p{{N}})", read_numerals),
+        (r"^-?(?:[pP][tT]?)?\d.*[:dhmsynrceDHMS]", read_durations),
+        ("", _read_words),
+    )
+    left = text.to_frame("text").with_row_index()
+    done = [pl.DataFrame(schema={"index": pl.UInt32, **_FIELDS})]
+    for could_be, parser in parsers:
+        tried = left.filter(pl.col("text").str.contains(could_be)) if could_be else left
+        if len(tried):
+            read = parser(tried["text"]).with_columns(tried["index"]).drop_nulls("kind")
+            done.append(read.drop("text", strict=False))
+            left = left.join(read, "index", how="anti") if len(read) < len(left) else left.clear()
+    return pl.concat(done, how="diagonal").sort("index")
+
+
+def _read_gaps(text: pl.Series) -> pl.DataFrame:
+    """NA gets a shape of its own, since it may be a code."""
+    return text.to_frame("unit").select(
+        pl.when(pl.col("unit") == "NA").then("unit"), kind=pl.lit(Kind.GAP.value)
+    )
+
+
+def _read_words(text: pl.Series) -> pl.DataFrame:
+    cell = pl.first()
+    return text.to_frame().select(
+        kind=first_kind(
+            (cell.str.contains(EXCUSE), Kind.EXCUSE),
+            (cell.str.contains(r"^\d+/\d+$"), Kind.PAIR),
+            (cell.str.contains(r"^(?:\p{L}+[-_ ]?\d|\d+[-_]?\p{L})[\w-]*$"), Kind.CODE),
+            (cell.is_not_null(), Kind.WORD),
+        )
+    )

@@ -1,0 +1,165 @@
+"""One decision for each column, from the tally of all its cells: amounts or a factor."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from hatspace.errors import AmbiguousError, Answer
+from hatspace.tables.amounts import (
+    Habits,
+    date_decision,
+    duration_decision,
+    number_decision,
+    typed_decision,
+)
+from hatspace.tables.cells import Wishes
+from hatspace.tables.evidence import Decision, Evidence
+from hatspace.tables.factors import factor_decision
+from hatspace.tables.kinds import DATES, DURATIONS, WHOLES, Kind, Shape
+from hatspace.tables.options import ReadOptions
+from hatspace.tables.readings import Amounts
+from hatspace.tables.tally import Tally
+
+_FEW_VALUES = 20
+"""Whole numbers with no more different values than this may well be codes."""
+_FEW_STRAYS = 3
+_SILENT = (Kind.GAP, Kind.EXCUSE)
+"""These speak neither for nor against amounts."""
+_ANSWER_LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")
+
+
+def decide(
+    tallies: Mapping[str, Tally],
+    wishes: Mapping[str, Wishes],
+    options: ReadOptions,
+    place: Callable[[int], str],
+    point_is_usual: bool,
+) -> dict[str, Decision]:
+    """Where a column leaves doubt, the habits of the file's other columns may settle it."""
+    columns = [Evidence(name, tallies[name], wishes[name], options, place) for name in tallies]
+    unaided = Habits(frozenset(), point_is_usual)
+    kinds = {
+        shape.kind
+        for column in columns
+        if not _answer_lists(column.tally)
+        if isinstance(reading := _decide(column, unaided).reading, Amounts)
+        for shape in column.tally.counts
+        if reading.takes(shape)
+    }
+    habits = Habits(frozenset(kinds), point_is_usual)
+    return {column.name: _decide(column, habits) for column in columns}
+
+
+def _decide(column: Evidence, habits: Habits) -> Decision:
+    tally, wishes = column.tally, column.wishes
+    if tally.unit:
+        return typed_decision(column)
+    if tally.unknown_type:
+        return Decision(Amounts())
+    if wishes.factor or (tally.order is not None and not wishes.number):
+        return factor_decision(column)
+    candidates = [number_decision(column, habits)]
+    if tally.count(*DATES):
+        candidates.insert(0, date_decision(column, habits))
+    if tally.count(*DURATIONS) or column.has_several_time_units:
+        candidates.insert(0, duration_decision(column))
+    best = max(candidates, key=lambda candidate: _taken(tally, candidate))
+    if wishes.number:
+        return best
+    if lists := _answer_lists(tally):
+        return _lists_or_decimals(column, lists, best, habits)
+    return _amounts_or_codes(column, best)
+
+
+def _taken(tally: Tally, decision: Decision) -> int:
+    reading = decision.reading
+    assert isinstance(reading, Amounts)
+    return sum(count for shape, count in tally.counts.items() if reading.takes(shape))
+
+
+def _amounts_or_codes(column: Evidence, amounts: Decision) -> Decision:
+    """Whether the cells that are no amounts are strays, or show the column to be labels."""
+    tally, reading = column.tally, amounts.reading
+    assert isinstance(reading, Amounts)
+    taken = _taken(tally, amounts)
+    odd = {
+        shape for shape in tally.counts if shape.kind not in _SILENT and not reading.takes(shape)
+    }
+    strays = sum(tally.counts[shape] for shape in odd)
+    is_whole = (
+        all(
+            shape.kind in WHOLES and not shape.unit
+            for shape in tally.counts
+            if reading.takes(shape)
+        )
+        and reading.unit is None
+    )
+
+    if not taken:
+        return factor_decision(column) if strays or tally.count(Kind.EXCUSE) else amounts
+    if is_whole and tally.count(Kind.PADDED) and not tally.count(Kind.NEGATIVE):
+        return factor_decision(column, "holds codes with leading zeros, read as a factor")
+    if not strays:
+        return amounts
+
+    different = taken if tally.texts is None else len(tally.texts_of(reading.kinds))
+    is_rare = strays <= max(1, (taken + strays) // 20) and strays < taken
+    is_few = strays <= _FEW_STRAYS and 3 * strays <= taken
+    if is_whole and (codes := tally.count(Kind.CODE, Kind.SPAN)) and 2 * codes > strays:
+        # Store codes gain letters. A slip such as 4O for 40 happens once or twice.
+        if not (is_rare or is_few):
+            return factor_decision(column)
+        if codes > _FEW_STRAYS or (different <= _FEW_VALUES and taken >= 2 * different):
+            return _asking(column, amounts, odd)
+    if is_rare or is_few:
+        if is_whole and different <= _FEW_VALUES and strays > _FEW_STRAYS:
+            return _asking(column, amounts, odd)
+        return amounts
+    if different > _FEW_VALUES and strays < 2 * taken:
+        return amounts
+    # In a short column, measurements seldom repeat, while levels do.
+    is_measured = different > _FEW_STRAYS and 4 * different > 3 * taken
+    return amounts if is_measured and strays < taken else factor_decision(column)
+
+
+def _asking(column: Evidence, amounts: Decision, odd: set[Shape]) -> Decision:
+    cell = column.tally.first_cells(odd)[0]
+    cause = f"Column {column.name!r} holds whole numbers, but also {column.quote(cell)}."
+    return replace(amounts, question=_type_question(column, cause, "other cells are missing"))
+
+
+def _type_question(column: Evidence, cause: str, as_numbers: str) -> AmbiguousError:
+    return AmbiguousError(
+        cause,
+        [
+            Answer("factors", column.name, "a factor: each value is a level"),
+            Answer("numbers", column.name, f"numbers: {as_numbers}"),
+        ],
+    )
+
+
+def _answer_lists(tally: Tally) -> list[list[int]]:
+    """The lists of several answers, if every cell could be one, as 2 and 1,3 could."""
+    texts: Counter[str] = tally.texts_of(set(Kind) - set(_SILENT))
+    if not texts or not all(map(_ANSWER_LIST.fullmatch, texts)):
+        return []
+    lists = [[*map(int, text.split(","))] for text in texts if "," in text]
+    return lists if all(len(set(answers)) == len(answers) for answers in lists) else []
+
+
+def _lists_or_decimals(
+    column: Evidence, lists: list[list[int]], numbers: Decision, habits: Habits
+) -> Decision:
+    tally, mark = column.tally, column.options.decimal or habits.decimal
+    factor = factor_decision(column, "holds lists of answers, each read as one level")
+    if tally.count(Kind.WORD):
+        return factor  # 1,2,3 is no number.
+    ascending = all(answers == sorted(answers) for answers in lists)
+    if mark == "point" and ascending:
+        return factor
+    if mark == "comma" or (mark is None and not (ascending and habits.point_is_usual)):
+        return numbers
+    cell = tally.first(Kind.COMMA)
+    cause = f"In column {column.name!r}, {column.quote(cell)} is a list of answers or a decimal."
+    return replace(factor, question=_type_question(column, cause, "the comma is decimal"))

@@ -1,0 +1,172 @@
+"""A text file as blocks of whole rows, in UTF-8 with one kind of line end and regular quoting."""
+
+import codecs
+import gzip
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+import chardet
+import polars as pl
+
+from hatspace import limits, progress
+from hatspace.errors import InputError
+from hatspace.tables.formats import GZIP_START
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
+_FIRST_BLOCK = limits.MEGABYTE // 2
+_BLOCK = 12 * limits.MEGABYTE
+_QUOTED = rb'"(?:[^"]|"")*+"'
+
+
+class OpenQuoteError(Exception):
+    """A quotation mark opens a cell and does not close it. `before` holds the rows above.
+
+    `at_end` says that the text ran out first, so that more of it might close the cell.
+    """
+
+    def __init__(self, before: bytes, at_end: bool) -> None:
+        self.before = before
+        self.at_end = at_end
+
+
+@contextmanager
+def unpacked(path: Path, stage: str = "Opening") -> Iterator[Iterator[bytes]]:
+    """The file's bytes in blocks, through gzip if it is packed."""
+    with path.open("rb") as packed:
+        is_packed, size = packed.peek(2).startswith(GZIP_START), path.stat().st_size
+        file = cast(IO[bytes], gzip.GzipFile(fileobj=packed)) if is_packed else packed
+
+        def blocks() -> Iterator[bytes]:
+            wanted = _FIRST_BLOCK
+            while block := file.read(wanted):
+                progress.report(stage, packed.tell() / size)
+                yield block
+                wanted = _BLOCK
+
+        yield blocks()
+
+
+def detect_encoding(path: Path) -> str:
+    sample = _telling_bytes(path)
+    # A lone £ is also a Cyrillic letter, so Cyrillic is in the running only given a whole word.
+    cyrillic = ["cp1251"] if re.search(rb"[\xc0-\xff]{3}", sample) else []
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS + cyrillic)["encoding"]
+    if encoding is None:
+        raise InputError("The file is not text. Save it as CSV, xlsx or Parquet.")
+    return encoding
+
+
+def line_blocks(path: Path, encoding: str) -> Iterator[bytes]:
+    """Each ends with a line, and only the last may lack its line end."""
+    decoder = codecs.getincrementaldecoder(encoding)()
+    is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
+    rest, is_first = b"", True
+    with unpacked(path, "Reading") as blocks:
+        for raw in blocks:
+            block = rest + (raw if is_utf8 else decoder.decode(raw).encode())
+            if is_first:
+                block, is_first = block.removeprefix(codecs.BOM_UTF8), False
+            # A last CR may be half of a CRLF.
+            end = 1 + (block.rfind(b"\n") if b"\n" in block else block.rfind(b"\r", 0, -1))
+            rest = block[end:]
+            if end:
+                yield _checked(block[:end])
+            _refuse_long(len(rest.decode(errors="ignore")))
+    if rest := rest + decoder.decode(b"", final=True).encode():
+        yield _checked(rest)
+
+
+def row_blocks(blocks: Iterator[bytes], separator: bytes) -> Iterator[bytes]:
+    """Blocks that no quoted cell straddles, and in which every quotation mark is regular."""
+    waiting = b""
+    for block in blocks:
+        try:
+            yield _regular(waiting + block, separator)
+            waiting = b""
+        except OpenQuoteError as error:
+            unfinished = (waiting + block)[len(error.before) :]
+            if error.before:
+                yield _regular(error.before, separator)
+            if not error.at_end or len(unfinished) > 4 * limits.LINE_CHARACTERS:
+                raise OpenQuoteError(b"", at_end=False) from None
+            waiting = unfinished
+    if waiting:
+        raise OpenQuoteError(b"", at_end=b"\n" not in waiting)
+
+
+def widths(block: bytes, separator: bytes) -> list[int]:
+    """The number of cells in each row of a regular block."""
+    return [row.count(separator) + 1 for row in bare_rows(block)]
+
+
+def bare_rows(block: bytes) -> list[bytes]:
+    """With a letter for each quoted cell, so that separators can be counted."""
+    bare = re.sub(_QUOTED, lambda cell: b"q" * (cell.end() - cell.start() > 2), block)
+    return bare.removesuffix(b"\n").split(b"\n")
+
+
+def _regular(block: bytes, separator: bytes) -> bytes:
+    """Polars takes only quotation marks that enclose a whole cell. People write others too."""
+    if separator == b" ":
+        block = _single_spaced(block)
+    if b'"' not in block:
+        return block
+    ends = separator.decode() + r"\n"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{ends}]*)'
+    if pl.Series([block.decode()]).str.contains(rf"\A{cell}(?:[{ends}]{cell})*\z").item():
+        return block
+    pad = "" if separator == b" " else " *"
+    pattern = (
+        rf"(?P<row>\n)|(?<![^{ends}])(?:{pad}(?P<quoted>{_QUOTED.decode()}){pad}(?![^{ends}])"
+        rf'|{pad}(?P<opened>")|(?P<inches>[^"{ends}]*"[^{ends}]*))'
+    )
+    row_start = 0
+
+    def mend(found: re.Match[bytes]) -> bytes:
+        nonlocal row_start
+        if found["opened"]:
+            closes = re.compile(_QUOTED).match(block, found.start("opened"))
+            raise OpenQuoteError(block[:row_start], at_end=not closes)
+        if found["row"]:
+            row_start = found.end()
+        return found["row"] or found["quoted"] or b'"%b"' % found["inches"].replace(b'"', b'""')
+
+    return re.sub(pattern.encode(), mend, block)
+
+
+def _single_spaced(block: bytes) -> bytes:
+    """For columns that are lined up with spaces and tabs."""
+    text = pl.Series([block.decode()]).str.replace_all(r"[ \t]+", " ")
+    return text.str.replace_all("(?m)^ | $", "").item().encode()
+
+
+def _checked(block: bytes) -> bytes:
+    if b"\r" in block:
+        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # A line past the limit must cover one of these places.
+    for place in range(0, len(block), limits.LINE_CHARACTERS):
+        start, end = block.rfind(b"\n", 0, place) + 1, block.find(b"\n", place)
+        if len(line := block[start : end if end >= 0 else None]) > limits.LINE_CHARACTERS:
+            _refuse_long(len(line.decode(errors="ignore")))
+    return block
+
+
+def _refuse_long(characters: int) -> None:
+    if characters > limits.LINE_CHARACTERS:
+        raise InputError(f"A line of the file is over {limits.LINE_CHARACTERS:,} characters long.")
+
+
+def _telling_bytes(path: Path) -> bytes:
+    """The first lines that are not plain ASCII, which may come late in a file."""
+    with unpacked(path) as blocks:
+        for block in blocks:
+            if b"\0" in block:
+                return block
+            if not block.isascii():
+                rest_of_line = next(blocks, b"").partition(b"\n")[0]
+                lines = (block + rest_of_line).splitlines(True)
+                return b"".join(line for line in lines if not line.isascii())
+    return b""

@@ -1,0 +1,79 @@
+"""How people write that a value is missing: in words, and in codes such as −99."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hatspace.tables.profile import Profile
+from solvers.arrays import Array, Indices
+
+GAP = (
+    r"(?i)^(?:|n/?a|n\.a\.?|<na>|nan|nat|null|\\n|missing|[-.?\u2013\u2014\u2026]{1,3}"
+    r"|:(?: [a-z]+)?|#+|#n/a|#nv|#\S+[!?]|err:\d+)$"
+)
+EXCUSE = (
+    r"(?i)^(?:none|nil|unknown|tb[acd]|pending|refused|n\.?d\.?|no (?:data|answer)"
+    r"|don.?t know|not (?:known|available|applicable|recorded|stated|measured))$"
+)
+"""Missing among numbers, but real levels among labels."""
+
+_SIZES = (99, 999, 9999, 99999, 999999, 9999999, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99)
+_NEGATIVE_ONLY = (9, 77, 88, 97, 98, 777, 888, 998, 8888, 9998, 999.25)
+_CODES = frozenset((*_SIZES, *(-size for size in (*_SIZES, *_NEGATIVE_ONLY))))
+_FEWEST_OTHERS = 4
+
+
+def is_gap(cell: str) -> bool:
+    return bool(re.match(GAP, cell) or re.match(EXCUSE, cell))
+
+
+@dataclass(frozen=True)
+class Extremes:
+    """The usual codes at a column's ends, and the range of its other values. They add up."""
+
+    low: float = np.inf
+    high: float = -np.inf
+    present: int = 0
+    codes: Counter[float] = field(default_factory=Counter)
+    lines: dict[float, int] = field(default_factory=dict)
+    """Where each code first stands."""
+
+    @classmethod
+    def of(cls, values: Array, profile: Profile, lines: Indices) -> "Extremes":
+        # A code between other values cannot lie outside them, so it need not be counted.
+        if profile.low not in _CODES and profile.high not in _CODES:
+            return cls(profile.low, profile.high, profile.present)
+        is_code = np.isin(values, list(_CODES))
+        others = Profile.of(values[~is_code])
+        codes, firsts, counts = np.unique(values[is_code], return_index=True, return_counts=True)
+        return cls(
+            others.low,
+            others.high,
+            profile.present,
+            Counter(dict(zip(codes.tolist(), counts.tolist(), strict=True))),
+            dict(zip(codes.tolist(), lines[is_code][firsts].tolist(), strict=True)),
+        )
+
+    def __add__(self, other: "Extremes") -> "Extremes":
+        return Extremes(
+            min(self.low, other.low),
+            max(self.high, other.high),
+            self.present + other.present,
+            self.codes + other.codes,
+            other.lines | self.lines,
+        )
+
+    def far_codes(self) -> list[float]:
+        outside = [code for code in self.codes if not self.low <= code <= self.high]
+        if self.present - sum(self.codes[code] for code in outside) < _FEWEST_OTHERS:
+            return []
+        return sorted(filter(self._is_far, outside))
+
+    def _is_far(self, code: float) -> bool:
+        span, gap = self.high - self.low, max(self.low - code, code - self.high)
+        if code > 0:
+            # Prices end in 99 too, and have long tails.
+            return gap > 2 * span > 0
+        return gap > span or (self.low >= 0 and code < -9)

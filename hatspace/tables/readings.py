@@ -1,0 +1,69 @@
+"""The two ways to read a column, once it is decided: as amounts, or as a factor."""
+
+import unicodedata
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hatspace.tables.batch import Labels
+from hatspace.tables.cells import Cells, Typed
+from hatspace.tables.dates import DAYS_A_CENTURY
+from hatspace.tables.kinds import NUMBERS, Kind, Shape
+from hatspace.tables.profile import Unit
+from hatspace.tables.tally import MOST_TEXTS
+from solvers.arrays import Array
+
+
+@dataclass(frozen=True)
+class Amounts:
+    kinds: frozenset[Kind] = frozenset(NUMBERS)
+    divisors: dict[str, float] = field(default_factory=lambda: {"": 1.0})
+    """By the units that it takes. Any other is a stray: 3 lb among kilograms is not 3."""
+    swapped: frozenset[Kind] = frozenset()
+    """The doubtful kinds that take their rival value."""
+    unit: Unit | None = None
+    first_old_year: int = 100
+
+    def takes(self, shape: Shape) -> bool:
+        if self.unit == "duration" and shape.kind in NUMBERS and not shape.unit:
+            return False
+        return shape.kind in self.kinds and shape.unit in self.divisors
+
+    def read(self, cells: Cells) -> Array:
+        if isinstance(cells, Typed):
+            infinite = np.isinf(cells.values)
+            return np.where(infinite, np.nan, cells.values) if infinite.any() else cells.values
+        shapes = cells.shapes
+        divisors = [self.divisors[shape.unit] if self.takes(shape) else np.nan for shape in shapes]
+        swapped = np.array([shape.kind in self.swapped for shape in shapes])[cells.shape_codes]
+        values = np.where(swapped, cells.rivals, cells.values)
+        values -= DAYS_A_CENTURY * (cells.short_years >= self.first_old_year)
+        return (values / np.array(divisors)[cells.shape_codes])[cells.codes]
+
+
+@dataclass(frozen=True)
+class Factor:
+    levels: tuple[str, ...] | None = None
+    """Given, they keep this order and stay apart however alike they are spelt."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    kept_gaps: frozenset[str] = frozenset()
+    """Spellings of a missing value that are levels here, such as NA."""
+    crowded: bool = False
+
+    def label(self, text: str, kind: Kind) -> str | None:
+        if kind == Kind.GAP and text not in self.kept_gaps:
+            return None
+        return self.renamed.get(text) or unicodedata.normalize("NFC", " ".join(text.split()))
+
+    def read(self, cells: Cells) -> Labels:
+        if isinstance(cells, Typed):
+            return Labels.of([None] * len(cells), self.levels)
+        if self.crowded or len(cells.texts) > MOST_TEXTS:
+            gaps = np.array([shape.kind == Kind.GAP for shape in cells.shapes])
+            return Labels(-gaps[cells.shape_codes][cells.codes].astype(np.intp), ("…",), True)
+        kinds = (cells.shapes[place].kind for place in cells.shape_codes)
+        labels = Labels.of([*map(self.label, cells.texts, kinds)], self.levels)
+        return labels[cells.codes]
+
+
+Reading = Amounts | Factor

@@ -1,0 +1,178 @@
+"""Reads a source until every column's reading is the one that all its cells bear out.
+
+The first pass guesses from the first rows, and tallies every cell as it goes. The guess is nearly
+always right. Where the full tally decides otherwise, the source is read again.
+"""
+
+import csv
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from hatspace.errors import AmbiguousError, Answer, InputError
+from hatspace.tables.cells import Wishes, as_numbers
+from hatspace.tables.decision import decide
+from hatspace.tables.evidence import Decision
+from hatspace.tables.header import find_name, matching_names
+from hatspace.tables.kinds import Kind
+from hatspace.tables.options import ReadOptions
+from hatspace.tables.readings import Amounts, Reading
+from hatspace.tables.survey import Converter, Source, Survey, Tallies
+from hatspace.tables.table import Table
+from hatspace.tables.tally import EXAMPLES
+from hatspace.tables.totals import ends_in_sums, summary_lines
+from hatspace.wording import counted, listed, shortened
+
+SKIPPED = "you chose to leave it out"
+
+
+def read_source(source: Source, options: ReadOptions, used: Collection[str] | None) -> Table:
+    """`used` is as for `read_table`."""
+    names = list(source.header.names.values())
+    wishes = _wishes(names, options)
+
+    def decisions_from(tallies: Tallies) -> dict[str, Decision]:
+        return decide(tallies, wishes, options, source.place, source.point_is_usual)
+
+    def settle(converter: Converter) -> tuple[Table, Survey, dict[str, Decision]]:
+        while True:
+            table, survey = source.sweep(converter)
+            decisions = decisions_from(survey.tallies)
+            readings = _readings(decisions)
+            if readings == converter.readings and not (converter.guess and _skimmed(survey)):
+                return table, survey, decisions
+            del table  # Its batches must go before the next pass makes more.
+            converter = replace(converter, guess=None, readings=readings)
+
+    year_first = options.dates == "year-first"
+    first = Converter(wishes, year_first, lambda tallies: _readings(decisions_from(tallies)))
+    table, survey, decisions = settle(first)
+
+    dropped, total_notes = summary_lines(table, survey.called, options.totals, source.place)
+    if source.is_sheet and not dropped and options.totals != "keep" and ends_in_sums(table):
+        dropped = {survey.last_line}
+        total_notes = [f"Left out {source.place(survey.last_line)}: it holds the column totals."]
+    if dropped:
+        del table
+        again = Converter(wishes, year_first, None, _readings(decisions), frozenset(dropped))
+        table, survey, decisions = settle(again)
+
+    set_aside = source.header.set_aside | dict.fromkeys(_named(names, options.skip), SKIPPED)
+    for name, tally in survey.tallies.items():
+        if tally.unknown_type:
+            set_aside[name] = f"its type, {tally.unknown_type}, is no number, date or text"
+    named = {match for name in used or () for match in matching_names(names, name)}
+    by_default = used is None or len(used) == 1
+    for name, question in _questions(decisions, survey, wishes, source):
+        is_default = name not in set_aside and not table.why_unusable(name)
+        if name in named or (by_default and is_default):
+            raise question
+        set_aside.setdefault(name, table.why_unusable(name) or "it can be read in two ways")
+
+    columns = {
+        name: replace(profile, unit=reading.unit)
+        if isinstance(reading := decisions[name].reading, Amounts)
+        else profile
+        for name, profile in table.columns.items()
+    }
+    notes = (
+        *source.header.notes,
+        *dict.fromkeys(source.notes),
+        *total_notes,
+        *_column_notes(decisions, survey, source),
+    )
+    return replace(table, columns=columns, notes=notes, set_aside=set_aside, sheets=source.sheets)
+
+
+def _readings(decisions: Mapping[str, Decision]) -> dict[str, Reading]:
+    return {name: decision.reading for name, decision in decisions.items()}
+
+
+def _skimmed(survey: Survey) -> bool:
+    """Whether text was skipped as settled in a column that later cells unsettled."""
+    return any(
+        0 < tally.count(Kind.TYPED) < tally.counts.total() - tally.count(Kind.EXCUSE)
+        and not tally.plain_type
+        for tally in survey.tallies.values()
+    )
+
+
+def _named(names: list[str], given: Sequence[str]) -> list[str]:
+    """Each entry is one name, or else several as in a CSV row."""
+    found = []
+    for entry in given:
+        is_one = matching_names(names, entry)
+        parts = [entry] if is_one else next(csv.reader([entry], skipinitialspace=True), [])
+        found += [find_name(names, part) for part in parts]
+    return found
+
+
+def _wishes(names: list[str], options: ReadOptions) -> dict[str, Wishes]:
+    factors, numbers = _named(names, options.factors), _named(names, options.numbers)
+    if both := sorted(set(factors) & set(numbers)):
+        raise InputError(f"{listed(map(repr, both))} cannot be both a factor and numbers.")
+
+    def by_column(entries: Sequence[str]) -> dict[str, tuple[str, ...]]:
+        codes: dict[str, tuple[str, ...]] = dict.fromkeys(names, ())
+        for entry in entries:
+            column, _, code = entry.rpartition("=")
+            for name in [find_name(names, column)] if column else names:
+                codes[name] += (code.strip(),)
+        return codes
+
+    missing, kept = by_column(options.missing), by_column(options.not_missing)
+    return {
+        name: Wishes(name in factors, name in numbers, missing[name], kept[name]) for name in names
+    }
+
+
+def _questions(
+    decisions: Mapping[str, Decision], survey: Survey, wishes: Mapping[str, Wishes], source: Source
+) -> Iterator[tuple[str, AmbiguousError]]:
+    for name, decision in decisions.items():
+        if decision.question:
+            yield name, decision.question
+        elif isinstance(decision.reading, Amounts) and not decision.reading.unit:
+            kept = as_numbers(wishes[name].not_missing)
+            for code in survey.extremes[name].far_codes():
+                if code not in kept:
+                    yield name, _code_question(name, code, survey, source)
+
+
+def _code_question(name: str, code: float, survey: Survey, source: Source) -> AmbiguousError:
+    found, shown = survey.extremes[name], f"{code:.10g}"
+    # One answer serves every column, unless the code could be a true value in another.
+    could_be_true = any(
+        other.low <= code <= other.high or (code in other.codes and code not in other.far_codes())
+        for other in survey.extremes.values()
+    )
+    value = f"{name}={shown}" if could_be_true else shown
+    return AmbiguousError(
+        f"In column {name!r}, {shown} in {source.place(found.lines[code])} lies far outside the "
+        f"other values, which run from {found.low:.6g} to {found.high:.6g}. "
+        f"It occurs {'once' if found.codes[code] == 1 else f'{found.codes[code]:,} times'}.",
+        [
+            Answer("missing", value, "it stands for a missing value"),
+            Answer("not_missing", value, "it is a true value"),
+        ],
+    )
+
+
+def _column_notes(decisions: Mapping[str, Decision], survey: Survey, source: Source) -> list[str]:
+    notes = [
+        f"Column {name!r} {found.remark}." for name, found in decisions.items() if found.remark
+    ]
+    for name, decision in decisions.items():
+        reading, tally = decision.reading, survey.tallies[name]
+        if not isinstance(reading, Amounts):
+            continue
+        strays = {x for x in tally.counts if x.kind != Kind.GAP and not reading.takes(x)}
+        strays -= tally.shapes({Kind.TYPED})
+        if count := sum(tally.counts[shape] for shape in strays):
+            cells = tally.first_cells(strays)
+            quoted = (f"{shortened(text, 40)!r} in {source.place(line)}" for line, text in cells)
+            notes.append(
+                f"Column {name!r} holds {reading.unit or 'number'}s, but {counted(count, 'cell')} "
+                f"could not be read as one and counted as missing"
+                f"{':' if count <= EXAMPLES else ', first'} {listed(quoted)}."
+            )
+    return notes

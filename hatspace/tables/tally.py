@@ -1,0 +1,120 @@
+"""What a column's cells look like, counted. Tallies of batches add up, in any order."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from hatspace import limits
+from hatspace.tables.cells import Cells, Typed
+from hatspace.tables.kinds import WHOLES, Kind, Shape
+from hatspace.tables.profile import Unit
+from solvers.arrays import Array, Indices
+
+EXAMPLES = 3
+MOST_TEXTS = 5 * limits.LEVELS
+
+
+class Cell(NamedTuple):
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Tally:
+    counts: Counter[Shape] = field(default_factory=Counter)
+    examples: dict[Shape, list[Cell]] = field(default_factory=dict)
+    """The first cells of each shape."""
+    texts: Counter[tuple[str, Kind]] | None = field(default_factory=Counter)
+    """None once there are too many for a factor."""
+    short_years: frozenset[int] = frozenset()
+    leads: frozenset[int] = frozenset()
+    order: tuple[str, ...] | None = None
+    unit: Unit | None = None
+    unknown_type: str | None = None
+
+    @classmethod
+    def of(cls, cells: Cells, lines: Indices) -> "Tally":
+        if isinstance(cells, Typed):
+            return _typed_tally(cells, lines)
+        row_shapes = cells.shape_codes[cells.codes]
+        counts: Counter[Shape] = Counter()
+        examples: dict[Shape, list[Cell]] = {}
+        for place, shape in enumerate(cells.shapes):
+            rows = np.flatnonzero(row_shapes == place) if place < MOST_TEXTS else lines[:0]
+            counts[shape] += len(rows)
+            examples[shape] = [
+                Cell(int(lines[row]), cells.texts[int(cells.codes[row])]) for row in rows[:EXAMPLES]
+            ]
+        texts: Counter[tuple[str, Kind]] | None = None
+        if len(cells.texts) <= MOST_TEXTS:
+            texts = Counter()
+            sizes = np.bincount(cells.codes).tolist()
+            for text, place, size in zip(cells.texts, cells.shape_codes, sizes, strict=True):
+                texts[text, cells.shapes[place].kind] += size
+        years, leads = _seen(cells.short_years), _seen(cells.leads)
+        return cls(counts, examples, texts, years, leads, cells.order)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        texts = None if self.texts is None or other.texts is None else self.texts + other.texts
+        examples = {
+            shape: (self.examples.get(shape, []) + other.examples.get(shape, []))[:EXAMPLES]
+            for shape in self.examples | other.examples
+        }
+        orders = [order for order in (self.order, other.order) if order is not None]
+        return Tally(
+            self.counts + other.counts,
+            examples,
+            None if texts is None or len(texts) > MOST_TEXTS else texts,
+            self.short_years | other.short_years,
+            self.leads | other.leads,
+            tuple(dict.fromkeys(sum(orders, ()))) if orders else None,
+            self.unit or other.unit,
+            self.unknown_type or other.unknown_type,
+        )
+
+    def count(self, *kinds: Kind) -> int:
+        return sum(count for shape, count in self.counts.items() if shape.kind in kinds)
+
+    def shapes(self, kinds: Collection[Kind]) -> set[Shape]:
+        return {shape for shape in self.counts if shape.kind in kinds}
+
+    def first_cells(self, shapes: Collection[Shape]) -> list[Cell]:
+        return sorted(cell for shape in shapes for cell in self.examples.get(shape, []))[:EXAMPLES]
+
+    def first(self, *kinds: Kind) -> Cell:
+        return self.first_cells(self.shapes(kinds))[0]
+
+    def texts_of(self, kinds: Collection[Kind]) -> Counter[str]:
+        found: Counter[str] = Counter()
+        for (text, kind), count in (self.texts or {}).items():
+            if kind in kinds:
+                found[text] += count
+        return found
+
+    @property
+    def plain_type(self) -> type | None:
+        """int or float, if more bare numbers of that type could change nothing about the column."""
+        written = {shape for shape in self.counts if shape.kind not in (Kind.GAP, Kind.TYPED)}
+        kinds = {shape.kind for shape in written}
+        if not written or not all(shape.plain for shape in written):
+            return None
+        if Kind.POINT in kinds:
+            return float
+        return int if kinds <= WHOLES - {Kind.PADDED} else None
+
+
+def _typed_tally(cells: Typed, lines: Indices) -> Tally:
+    counts = Counter({Shape(Kind.TYPED): len(cells.values)})
+    examples = {}
+    if len(rows := np.flatnonzero(np.isinf(cells.values))):
+        infinite = Shape(Kind.EXCUSE, plain=True)
+        counts[infinite] = len(rows)
+        examples[infinite] = [Cell(int(lines[at]), str(cells.values[at])) for at in rows[:EXAMPLES]]
+    return Tally(counts, examples, unit=cells.unit, unknown_type=cells.unknown_type)
+
+
+def _seen(numbers: Array) -> frozenset[int]:
+    return frozenset(np.unique(numbers[~np.isnan(numbers)]).astype(int).tolist())

@@ -1,0 +1,184 @@
+"""Rows that sum up other rows. A label raises the suspicion, and the numbers must bear it out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hatspace.errors import AmbiguousError
+from hatspace.tables.batch import Batch
+from hatspace.tables.options import Totals
+from hatspace.tables.table import Table
+from hatspace.wording import listed
+from solvers.arrays import Array, Mask
+
+_SUM = r"(?:grand |sub-? ?|sous-|zwischen)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего)"
+_MEAN = r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
+_OTHER = r"median|min(?:imum)?|max(?:imum)?|count|sd|std|st(?:d|andard)?\.? ?dev(?:iation)?"
+SUMMARY_LABEL = (
+    rf"(?i)^(?:(?:{_SUM}|{_MEAN})\b.{{0,30}}|.{{1,30}}\b(?:{_SUM}|{_MEAN})|.{{0,10}}(?:[合总小]计|平均)"
+    rf"|{_OTHER}|overall|all)[.:]?$"
+)
+MOST_CALLED = 50_000
+
+_PLAINLY_TOTAL = re.compile(rf"(?i)({_SUM}|[合总小]计)[.:]?")
+_NEVER_A_SAMPLE = re.compile(r"(?i)\b(sub-? ?total|grand total)")
+_NAMES_SUM = re.compile(rf"(?i)\b{_SUM}\b|[合总小]计")
+_PLAINLY_MEAN = re.compile(rf"(?i)({_MEAN}|平均)[.:]?")
+_SLACK = 5e-3
+"""Totals are often taken before the rows above them were rounded for display."""
+
+
+class Called(NamedTuple):
+    row: int
+    line: int
+    label: str
+
+
+def summary_lines(
+    table: Table, called: Sequence[Called], choice: Totals | None, place: Callable[[int], str]
+) -> tuple[set[int], list[str]]:
+    """The lines to leave out, and notes on them."""
+    names = [name for name, found in table.columns.items() if not found.is_text and found.present]
+    if choice == "keep" or not names or not 0 < len(called) < table.rows:
+        return set(), []
+    rows = _Rows(table, names, called)
+    by_label: defaultdict[str, list[int]] = defaultdict(list)
+    for at, found in enumerate(called):
+        by_label[found.label].append(at)
+
+    proven = np.zeros(len(called), bool)
+    for label, places in by_label.items():
+        matches = rows.sum_up(places, bool(_NAMES_SUM.search(label)))
+        proven[places] = 2 * matches.sum() > len(places) or bool(_NEVER_A_SAMPLE.search(label))
+    lone = [places[0] for places in by_label.values() if len(places) == 1]
+    # Median and Max stand in one block with the Total or Average that vouches for them.
+    for at in (*lone, *reversed(lone)):
+        beside = (near for near in (at - 1, at + 1) if 0 <= near < len(called) and proven[near])
+        proven[at] |= any(abs(called[near].row - called[at].row) == 1 for near in beside)
+
+    doubtful, notes = [], []
+    for label, places in by_label.items():
+        if proven[places[0]]:
+            continue
+        is_total = _PLAINLY_TOTAL.fullmatch(label) or (
+            len(places) == 1 and _NAMES_SUM.search(label)
+        )
+        is_lone_mean = len(places) == 1 and _PLAINLY_MEAN.fullmatch(label)
+        is_suspect = is_total and (proven.any() or rows.tower(places))
+        if is_suspect or (choice == "drop" and (is_total or is_lone_mean)):
+            doubtful += places
+        elif len(places) == 1 and _PLAINLY_TOTAL.fullmatch(label):
+            notes.append(
+                f"Kept {place(called[places[0]].line)}: it is called a total, but is not the "
+                "column sums."
+            )
+    if doubtful and choice is None:
+        first = called[min(doubtful)]
+        raise AmbiguousError.between(
+            f"{first.label!r} in {place(first.line)} looks like a total, but is not the sum of "
+            "the rows beside it.",
+            "totals",
+            {"drop": "leave out all such rows", "keep": "they are all samples"},
+        )
+    proven[doubtful] = True
+    dropped = [called[at] for at in np.flatnonzero(proven).tolist()]
+    if dropped:
+        where = listed((f"{found.label!r} in {place(found.line)}" for found in dropped), most=4)
+        notes.append(f"Left out as totals or averages of other rows: {where}.")
+    return {found.line for found in dropped}, notes
+
+
+def ends_in_sums(table: Table) -> bool:
+    """Whether the last row holds the column sums, though no label says so."""
+    # In a short table, such as 1, 2, 3, the last row is the sum by chance.
+    if table.rows <= 5:
+        return False
+    # A sum is half of its column's total, and the largest value where none is negative.
+    likely = [
+        name
+        for name, found in table.columns.items()
+        if not found.is_text and found.low - 1e-6 * abs(found.low) <= found.total / 2
+        if found.total / 2 <= found.high + 1e-6 * abs(found.high)
+        if found.low < 0 or np.isclose(found.total / 2, found.high, 1e-6, 0)
+    ]
+    if len(likely) < 2:
+        return False
+    *_, last = table.run(lambda batch: batch.take(slice(-1, None)))
+    evidence = 0
+    for name, found in table.columns.items():
+        if not found.is_text and not np.isnan(value := last.numbers(name)[0]):
+            if abs(found.total - 2 * value) > 1e-6 * abs(value):
+                return False
+            evidence += value != 0
+    return evidence >= 2
+
+
+class _Rows:
+    """The called rows' values, and the sums of the runs of other rows between them."""
+
+    def __init__(self, table: Table, names: list[str], called: Sequence[Called]) -> None:
+        rows = np.array([found.row for found in called])
+
+        def gather(batch: Batch) -> tuple[Array, int, Array, Array, Array]:
+            cells = np.column_stack([batch.numbers(name) for name in names])
+            is_called = np.isin(batch.rows, rows)
+            others = np.where(is_called[:, None], np.nan, cells)
+            runs = np.searchsorted(rows, batch.rows)
+            starts = np.flatnonzero(np.diff(runs, prepend=-1))
+            sums = np.add.reduceat(np.nan_to_num(others), starts)
+            counts = np.add.reduceat(~np.isnan(others), starts, dtype=np.float64)
+            ends = np.array([np.fmin.reduce(others), np.fmax.reduce(others)])
+            return cells[is_called], int(runs[0]), sums, counts, ends
+
+        sums, counts = np.zeros((2, len(called) + 2, len(names)))
+        values, all_ends = [], []
+        for cells, run, run_sums, run_counts, ends in table.map(gather, "Checking totals"):
+            sums[run + 1 : run + 1 + len(run_sums)] += run_sums
+            counts[run + 1 : run + 1 + len(run_sums)] += run_counts
+            values.append(cells)
+            all_ends.append(ends)
+        self._values = np.concatenate(values)
+        # Entry k covers the other rows above called row k - 1. The last covers them all.
+        self._sums, self._counts = sums.cumsum(0), counts.cumsum(0)
+        self._filled_runs = np.flatnonzero(counts.any(axis=1))
+        self._low = np.fmin.reduce(np.concatenate(all_ends))
+        self._high = np.fmax.reduce(np.concatenate(all_ends))
+
+    def sum_up(self, places: list[int], is_sum: bool) -> Mask:
+        """Whether each row is the sum or mean of all rows, or of a group above or below it."""
+        at, end = np.array(places) + 1, len(self._sums) - 1
+        filled = np.array([1, *self._filled_runs, end])
+        above = filled[np.searchsorted(filled[:-1], at, "right") - 1] - 1
+        below = filled[np.minimum(np.searchsorted(filled, at, "right"), len(filled) - 1)]
+        same_label = np.array([0, *at[:-1]])
+        spans = [(0 * at, 0 * at + end), (above, at), (at, below), (same_label, at)]
+        values = self._values[places]
+        present = (~np.isnan(values)).sum(axis=1)
+        # A mean is shown rounded. In a column of few values, that would match by chance.
+        rounding = np.maximum(_half_last_digit(values), 1e-6 * abs(values))
+        telling = 20 * rounding < self._high - self._low
+        found = np.zeros(len(places), bool)
+        for start, stop in spans:
+            sums, counts = (kept[stop] - kept[start] for kept in (self._sums, self._counts))
+            is_mean = telling & (counts > 1) & (abs(sums / counts.clip(1) - values) <= rounding)
+            matches = (counts > 0) & (abs(sums - values) <= _SLACK * abs(values)) & is_sum | is_mean
+            evidence = (matches & (values != 0)).any(axis=1)
+            needed = present if is_sum else (telling & ~np.isnan(values)).sum(axis=1) + 1
+            found |= evidence & (2 * matches.sum(axis=1) >= needed)
+        return found
+
+    def tower(self, places: list[int]) -> bool:
+        """Whether these rows outgrow all the others, in most of their columns."""
+        sizes = np.fmax.reduce(abs(self._values[places]))
+        larger = sizes > np.fmax(abs(self._low), abs(self._high))
+        return bool(2 * larger.sum() > (~np.isnan(sizes)).sum())
+
+
+def _half_last_digit(values: Array) -> Array:
+    half = np.zeros_like(values)
+    for decimals in reversed(range(5)):
+        half[values.round(decimals) == values] = 0.5001 * 10.0**-decimals
+    return half
