@@ -12,10 +12,10 @@ import orjson
 from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.scenes.links import VERSION, require_known_version
-from hatspace.scenes.scene import Rest, Scene, plain_scene, scene_from
+from hatspace.scenes.scene import Data, Rest, Scene, plain_scene, scene_from
 from hatspace.scenes.store import Store
 from hatspace.scenes.tables import stored_rows
-from hatspace.tables.batch import Batch, Labels, level_key
+from hatspace.tables.batch import Batch, Labels
 from hatspace.tables.formats import ZIP_START
 from hatspace.tables.table import Table
 from solvers.arrays import Array
@@ -37,8 +37,8 @@ def save_scene(scene: Scene, store: Store, file: IO[bytes]) -> None:
         columns: list[Array] = [batch.rows.astype(np.float64)]
         for name in scene.data.columns:
             if isinstance(column := batch.columns[name], Labels):
-                places = {level_key(level): at for at, level in enumerate(levels[name])}
-                codes = [places.get(level_key(label), np.nan) for label in column.names]
+                places = {column.key(level): at for at, level in enumerate(levels[name])}
+                codes = [places.get(column.key(label), np.nan) for label in column.names]
                 column = np.array([*codes, np.nan])[column.codes]
             columns.append(column)
         return np.column_stack(columns).astype("<f8")
@@ -77,7 +77,7 @@ def open_scene(path: Path, store: Store) -> Scene:
             if not sizes.get("rows.f64"):
                 return scene
             with archive.open("rows.f64") as rows:
-                rest = Table.of(_batches(rows, list(scene.data.columns), record["levels"]))
+                rest = Table.of(_batches(rows, scene.data, record["levels"]))
             return scene.with_data(rest=Rest(store.add(rest)))
     except InputError:
         raise
@@ -85,7 +85,8 @@ def open_scene(path: Path, store: Store) -> Scene:
         raise InputError("The scene file is damaged. Save it again.") from error
 
 
-def _batches(file: IO[bytes], names: list[str], levels: dict[str, list[str]]) -> Iterator[Batch]:
+def _batches(file: IO[bytes], data: Data, levels: dict[str, list[str]]) -> Iterator[Batch]:
+    names = list(data.columns)
     width = len(names) + 1
     while block := file.read(8 * width * (_BLOCK_CELLS // width)):
         rows, *numbers = np.frombuffer(block, "<f8").reshape(-1, width).T.copy()
@@ -94,5 +95,6 @@ def _batches(file: IO[bytes], names: list[str], levels: dict[str, list[str]]) ->
             codes = np.nan_to_num(batch.numbers(name), nan=-1).astype(np.intp)
             if not -1 <= codes.min() <= codes.max() < len(labels):
                 raise ValueError("a label is out of range")
-            batch.columns[name] = Labels(codes, tuple(map(str, labels)))
+            # The stored rows may lack a level, which must still keep its place in the order.
+            batch.columns[name] = Labels.of([*map(str, labels), None], data.levels.get(name))[codes]
         yield batch

@@ -9,6 +9,7 @@ from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.models.edits import Edit
 from hatspace.models.model import Model
+from hatspace.tables.profile import Unit
 from solvers.iteration import MOST_STEPS
 
 Number = Annotated[float, Field(ge=-limits.LARGEST_NUMBER, le=limits.LARGEST_NUMBER)]
@@ -45,6 +46,10 @@ class Data:
     rest: Rest | None = None
     edited: bool = False
     """Its values are no longer those of the file or example that it is named after."""
+    units: dict[str, Unit] = field(default_factory=dict)
+    """The columns that hold dates or durations."""
+    levels: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """In order, for the factors whose levels were declared."""
 
     def __post_init__(self) -> None:
         lengths = {len(cells) for cells in (*self.columns.values(), self.weights or self.rows)}

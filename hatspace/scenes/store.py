@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 
 from hatspace import limits
-from hatspace.errors import InputError
+from hatspace.errors import InputError, NoRoomError
 from hatspace.tables.table import Table
 
 
@@ -30,16 +30,21 @@ class Store:
             return key
         self.drop_expired()
         with self._lock:
-            size = table.size + sum(entry.table.size for entry in self._uploads.values())
-            # Making room would delete another visitor's work.
-            if size > limits.STORED_BYTES or len(self._uploads) >= limits.STORED_TABLES:
-                raise InputError(
-                    f"The server holds at most {limits.STORED_BYTES // limits.MEGABYTE:,} MB in "
-                    f"{limits.STORED_TABLES} uploaded tables, and this one does not fit. "
-                    "Start the app on the file instead: hatspace serve FILE."
-                )
+            if table.size > self._room():
+                raise NoRoomError
             self._uploads[key] = _Entry(table, time.monotonic())
         return key
+
+    def room(self) -> int:
+        """The bytes that one more table may take. Making more would delete a visitor's work."""
+        self.drop_expired()
+        with self._lock:
+            return self._room()
+
+    def release(self, key: str) -> None:
+        """Whoever knows a table's id may free it."""
+        with self._lock:
+            self._uploads.pop(key, None)
 
     def get(self, key: str) -> Table:
         if entry := self._uploads.get(key):
@@ -59,3 +64,8 @@ class Store:
         oldest = time.monotonic() - limits.STORED_SECONDS
         with self._lock:
             self._uploads = {k: e for k, e in self._uploads.items() if e.last_used > oldest}
+
+    def _room(self) -> int:
+        if len(self._uploads) >= limits.STORED_TABLES:
+            return 0
+        return limits.STORED_BYTES - sum(entry.table.size for entry in self._uploads.values())

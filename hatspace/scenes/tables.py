@@ -37,12 +37,17 @@ def scene_of(name: str, table: Table, model: Model, store: Store, pinned: bool =
     columns = {name: [*chain.from_iterable(part[name] for part in cells)] for name in table.columns}
     # A column with too many labels to keep is of no use to any model.
     kept = {name: cells for name, cells in columns.items() if not table.columns[name].crowded}
-    notes = [
-        f"Left out column {name!r}: {table.why_unusable(name)}."
-        for name in columns
-        if name not in kept
-    ]
-    data = Data(name, kept, wanted.tolist(), None, True, (*table.notes, *notes), table.set_aside)
+    crowded = {name: str(table.why_unusable(name)) for name in columns if name not in kept}
+    data = Data(
+        name,
+        kept,
+        wanted.tolist(),
+        private=True,
+        notes=table.notes,
+        set_aside=table.set_aside | crowded,
+        units={name: found.unit for name, found in table.columns.items() if found.unit},
+        levels={name: found.order for name, found in table.columns.items() if found.order},
+    )
     if len(wanted) < table.rows:
         drawn = profile_batch(explicit_rows(data))
         rest = Table(
@@ -55,7 +60,8 @@ def scene_of(name: str, table: Table, model: Model, store: Store, pinned: bool =
 
 
 def explicit_rows(data: Data) -> Batch:
-    return Batch(np.array(data.rows), {name: _column(c) for name, c in data.columns.items()})
+    columns = {name: _column(cells, data.levels.get(name)) for name, cells in data.columns.items()}
+    return Batch(np.array(data.rows), columns)
 
 
 def stored_rows(data: Data, store: Store) -> Table | None:
@@ -68,7 +74,11 @@ def stored_rows(data: Data, store: Store) -> Table | None:
 
 
 def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
-    own = Table(profile_batch(rows), rows, lambda work: iter([work(rows)]))
+    profiles = {
+        name: replace(profile, unit=data.units[name]) if name in data.units else profile
+        for name, profile in profile_batch(rows).items()
+    }
+    own = Table(profiles, rows, lambda work: iter([work(rows)]), name=data.name)
     if rest is None:
         return replace(own, notes=data.notes, set_aside=data.set_aside)
 
@@ -83,13 +93,14 @@ def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
         data.notes,
         data.set_aside,
         parts=(own, rest),
+        name=data.name,
         derive=derive,
     )
 
 
-def _column(cells: list[Cell]) -> Column:
-    if str in set(map(type, cells)):
-        return Labels.of(cells)
+def _column(cells: list[Cell], levels: tuple[str, ...] | None) -> Column:
+    if levels or str in set(map(type, cells)):
+        return Labels.of(cells, levels)
     return np.array(cells, dtype=np.float64)
 
 
