@@ -1,6 +1,6 @@
 """One batch of raw cells, each parsed by its own text. No column is judged here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from hatspace.tables.numerals import CURRENCY, read_numerals, read_plain
 from hatspace.tables.profile import Unit
 from solvers.arrays import Array, Indices, Mask
 
+_DATE_START = r"^\d+(?:[-/年]|\.[^.]*\.|\.\d\d?$)|^[\w ,./-]{0,16}[a-zA-Z]{3}.*\d\d"
+_KINDS = list(Kind)
 _FIELDS = {
     "kind": pl.String,
     "unit": pl.String,
@@ -135,34 +137,36 @@ def _days(times: pl.Series) -> Array:
 def _parse_texts(
     written: Mapping[str, pl.Series], wishes: Mapping[str, Wishes], year_first: bool
 ) -> dict[str, Texts]:
-    filled = {name: column.cast(pl.String).fill_null("") for name, column in written.items()}
-    distinct = {name: column.unique(maintain_order=True) for name, column in filled.items()}
-    text = pl.concat(distinct.values()).str.strip_chars()
+    coded = {name: _coded(column) for name, column in written.items()}
+    text = pl.concat(distinct for _, distinct in coded.values()).str.strip_chars()
     found = _parse_cells(text, year_first)
 
-    keys = found.select(
-        pl.col("kind"), pl.col("unit").fill_null(""), pl.col("plain", "zero_last").fill_null(False)
-    )
-    seen = keys.unique(maintain_order=True).with_row_index()
-    shapes = [Shape(Kind(kind), *rest) for _, kind, *rest in seen.rows()] + [Shape(Kind.GAP)]
-    shape_codes = keys.join(seen, keys.columns, maintain_order="left")["index"].to_numpy()
+    kinds = found["kind"].cast(pl.Enum(Kind)).to_physical().to_numpy()
+    unit_codes, units = _coded(pl.Series([""]).append(found["unit"]))
+    flags = (found[flag].fill_null(False).to_numpy() for flag in ("plain", "zero_last"))
+    sizes = (len(Kind), len(units), 2, 2)
+    keys = np.ravel_multi_index((kinds, unit_codes[1:], *flags), sizes)
+
+    def shape(key: int) -> Shape:
+        kind, unit, plain, zero_last = map(int, np.unravel_index(key, sizes))
+        return Shape(_KINDS[kind], units[unit], bool(plain), bool(zero_last))
+
     numbers = found.select(pl.col("value", "rival", "short_year", "lead").cast(pl.Float64))
     values, rivals, short_years, leads = (column.to_numpy() for column in numbers)
 
     parsed, start = {}, 0
-    for name, column in filled.items():
-        own = slice(start, start := start + len(distinct[name]))
-        own_codes = shape_codes[own].astype(np.intp)
+    for name, (codes, distinct) in coded.items():
+        own = slice(start, start + len(distinct))
+        start = own.stop
         if missing := wishes[name].missing:
             named = text[own].is_in(missing).to_numpy() | is_among(values[own], as_numbers(missing))
-            own_codes[named] = len(shapes) - 1
-        used, own_codes = np.unique(own_codes, return_inverse=True)
-        codes = column.cast(pl.Enum(distinct[name])).to_physical().to_numpy().astype(np.intp)
+            keys[own][named] = np.ravel_multi_index((_KINDS.index(Kind.GAP), 0, 0, 0), sizes)
+        used, shape_codes = np.unique(keys[own], return_inverse=True)
         parsed[name] = Texts(
             codes,
             text[own],
-            [shapes[place] for place in used],
-            own_codes,
+            [*map(shape, used)],
+            shape_codes,
             values[own],
             rivals[own],
             short_years[own],
@@ -170,6 +174,15 @@ def _parse_texts(
             _declared_order(written[name]),
         )
     return parsed
+
+
+def _coded(column: pl.Series) -> tuple[Indices, pl.Series]:
+    """Its different texts, with an empty one for null, and the place of each row's among them."""
+    text = column.cast(pl.String).fill_null("")
+    distinct = text.unique(maintain_order=True)
+    if len(distinct) == len(text):
+        return np.arange(len(text)), text
+    return text.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.intp), distinct
 
 
 def _declared_order(column: pl.Series) -> tuple[str, ...] | None:
@@ -180,22 +193,23 @@ def _declared_order(column: pl.Series) -> tuple[str, ...] | None:
 
 def _parse_cells(text: pl.Series, year_first: bool) -> pl.DataFrame:
     """Each parser gets only the cells that the earlier ones left, and that could be its own."""
-    parsers = (
-        ("", read_plain),
-        (GAP, _read_gaps),
-        (r"^\d+[-/.年] ?\d|^[\w ,./-]{0,16}[a-zA-Z]{3}.*\d\d", lambda c: read_dates(c, year_first)),
-        (rf"^[-+(\u2212\u2013 ]*(?:{CURRENCY}|[.,]?\p{{N}})", read_numerals),
-        (r"^-?(?:[pP][tT]?)?\d.*[:dhmsynrceDHMS]", read_durations),
-        ("", _read_words),
+    cell = pl.col("text")
+    parsers: tuple[tuple[pl.Expr, Callable[[pl.Series], pl.DataFrame]], ...] = (
+        (cell.cast(pl.Float64, strict=False).is_not_null(), read_plain),
+        (cell.str.contains(GAP), _read_gaps),
+        (cell.str.contains(_DATE_START), lambda cells: read_dates(cells, year_first)),
+        (cell.str.contains(rf"^[-+(\u2212\u2013 ]*(?:{CURRENCY}|[.,]?\p{{N}})"), read_numerals),
+        (cell.str.contains(r"(?i)^-?(?:pt?)?\d.*[:dhms]"), read_durations),
+        (cell.is_not_null(), _read_words),
     )
-    left = text.to_frame("text").with_row_index()
+    is_left = np.ones(len(text), bool)
     done = [pl.DataFrame(schema={"index": pl.UInt32, **_FIELDS})]
+    cells = text.to_frame("text").with_row_index()
     for could_be, parser in parsers:
-        tried = left.filter(pl.col("text").str.contains(could_be)) if could_be else left
-        if len(tried):
+        if is_left.any() and len(tried := cells.filter(is_left).filter(could_be)):
             read = parser(tried["text"]).with_columns(tried["index"]).drop_nulls("kind")
-            done.append(read.drop("text", strict=False))
-            left = left.join(read, "index", how="anti") if len(read) < len(left) else left.clear()
+            is_left[read["index"].to_numpy()] = False
+            done.append(read)
     return pl.concat(done, how="diagonal").sort("index")
 
 

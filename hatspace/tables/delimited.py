@@ -28,6 +28,7 @@ from hatspace.tables.lines import (
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.sheet import TOP_ROWS, Rows, sheet_source
 from hatspace.tables.survey import Source, Tallies
+from solvers.arrays import Indices
 
 _SEPARATORS = (b"\t", b";", b"|", b",")
 _BLOCK_CELLS = 2**22
@@ -107,7 +108,7 @@ class _File:
             is_cut = not block.endswith(b"\n") and self._is_cut(block, header)
             yield Rows(cells[skipped:], lines[skipped:], is_cut)
 
-    def _blocks(self, width: int) -> Iterator[tuple[bytes, np.ndarray]]:
+    def _blocks(self, width: int) -> Iterator[tuple[bytes, Indices]]:
         """With the numbers of their rows."""
         most = _BLOCK_CELLS // width
         done = 0
@@ -144,12 +145,30 @@ class _File:
                 types[at] = pl.Float64 if plain[at] is float else pl.Int64
                 spelt = (cell.text for cell in tally.first_cells(tally.shapes({Kind.GAP})))
                 gaps |= {f"column_{at}": text for text in spelt if text}
+        doubtful = [at for at, tally in settled.items() if plain[at] and tally.has_three_decimals]
         with suppress(pl.exceptions.PolarsError):
-            return self._parse(block, types, gaps=gaps)
+            cells = self._parse(block, types, gaps=gaps)
+            if not doubtful or self._all_have_points(block, cells, doubtful):
+                return cells
+        for at in doubtful:
+            types[at] = pl.String
         with suppress(pl.exceptions.PolarsError):
             texts = self._parse(block, [pl.String] * width)
             return pl.DataFrame(map(_cast_if_clean, texts, types))
         return None
+
+    def _all_have_points(self, block: bytes, cells: pl.DataFrame, places: list[int]) -> bool:
+        """Only a whole number can have been written without one, so few rows need a look."""
+        columns = pl.nth(places)
+        rows = cells.select(pl.any_horizontal(columns == columns.floor())).to_series().arg_true()
+        ends = [0, *_line_ends(block).tolist()]
+        if len(ends) != len(cells) + 1:
+            return False
+        lines = b"".join(block[ends[row] : ends[row + 1]] for row in rows)
+        texts = self._parse(lines, [pl.String] * cells.width)
+        return not texts.select(
+            pl.any_horizontal(columns.str.contains(r"^[-+ ]*\d+$")).any()
+        ).item()
 
     def _parse(
         self,
@@ -177,7 +196,7 @@ class _File:
     def _filled_width(self, bare_row: bytes) -> int:
         return bare_row.rstrip(b" " + self.separator).count(self.separator) + 1
 
-    def _refuse_long_rows(self, block: bytes, header: Header, lines: np.ndarray) -> None:
+    def _refuse_long_rows(self, block: bytes, header: Header, lines: Indices) -> None:
         for line, row in zip(lines.tolist(), bare_rows(block), strict=True):
             if line > header.first_row and (cells := self._filled_width(row)) > header.width:
                 raise InputError(
@@ -195,9 +214,13 @@ def _pieces(block: bytes, most_lines: int) -> Iterator[bytes]:
     if len(block) <= most_lines or _count(block, "\n") <= most_lines:
         yield block
         return
-    ends = 1 + np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+    ends = _line_ends(block)
     cuts = dict.fromkeys([0, *ends[most_lines - 1 :: most_lines].tolist(), len(block)])
     yield from (block[start:end] for start, end in itertools.pairwise(cuts))
+
+
+def _line_ends(block: bytes) -> Indices:
+    return 1 + np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
 
 
 def _count(block: bytes, character: str) -> int:

@@ -145,7 +145,8 @@ def _single_spaced(block: bytes) -> bytes:
 
 def _checked(block: bytes) -> bytes:
     if b"\r" in block:
-        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        is_crlf = b"\n" in block and not re.search(rb"\r(?!\n)", block)
+        block = block.replace(b"\r", b"") if is_crlf else re.sub(rb"\r\n?", b"\n", block)
     # A line past the limit must cover one of these places.
     for place in range(0, len(block), limits.LINE_CHARACTERS):
         start, end = block.rfind(b"\n", 0, place) + 1, block.find(b"\n", place)

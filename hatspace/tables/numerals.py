@@ -20,23 +20,26 @@ _DOUBTFUL = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 def read_plain(text: pl.Series) -> pl.DataFrame:
     """Bare float literals, which are most cells and need no taking apart."""
-    digits, value = pl.col("text"), pl.col("text").cast(pl.Float64, strict=False)
+    digits, value, days = pl.col("text"), pl.col("value"), pl.col("days")
     has_point = digits.str.contains(".", literal=True)
     kind = first_kind(
-        (value.is_null(), Kind.WORD),
         (value.is_nan(), Kind.GAP),
         (value.is_infinite(), Kind.EXCUSE),
         (digits.str.contains(_DOUBTFUL), Kind.DOUBTFUL_POINT),
         (has_point, Kind.POINT),
         (digits.str.contains(r"^0\d+$"), Kind.PADDED),
-        (_compact_days(digits).is_not_null(), Kind.COMPACT),
+        (days.is_not_null(), Kind.COMPACT),
         *_whole_cases(value),
     )
-    found = text.to_frame("text").with_columns(kind=kind, value=value, plain=True)
-    is_compact = pl.col("kind") == Kind.COMPACT
-    rival = pl.when(is_compact).then(_compact_days(digits)).otherwise((1000 * value).round())
-    return found.with_columns(rival=rival, zero_last=_zero_last(digits)).with_columns(
-        pl.col("kind").replace(Kind.WORD.value, None)
+    found = text.to_frame("text").with_columns(
+        value=digits.cast(pl.Float64), days=_compact_days(digits)
+    )
+    return found.with_columns(kind=kind).select(
+        "kind",
+        "value",
+        plain=True,
+        rival=pl.coalesce(days, (1000 * value).round()),
+        zero_last=(pl.col("kind") == Kind.DOUBTFUL_POINT) & digits.str.ends_with("0"),
     )
 
 
@@ -77,10 +80,6 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
 
 def _whole_cases(value: pl.Expr) -> list[tuple[pl.Expr, Kind]]:
     return [(value < 0, Kind.NEGATIVE), (value < 10, Kind.DIGIT), (value >= 10, Kind.WHOLE)]
-
-
-def _zero_last(digits: pl.Expr) -> pl.Expr:
-    return (pl.col("kind") == Kind.DOUBTFUL_POINT) & digits.str.ends_with("0")
 
 
 def _compact_days(digits: pl.Expr) -> pl.Expr:

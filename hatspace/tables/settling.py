@@ -24,6 +24,9 @@ from hatspace.wording import counted, listed, shortened
 
 SKIPPED = "you chose to leave it out"
 
+_WRITTEN = set(Kind) - {Kind.TYPED, Kind.GAP, Kind.EXCUSE}
+_NOT_POINTS = (Kind.COMMA, Kind.DOUBTFUL_COMMA, Kind.POINT_GROUPS)
+
 
 def read_source(source: Source, options: ReadOptions, used: Collection[str] | None) -> Table:
     """`used` is as for `read_table`."""
@@ -38,7 +41,8 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
             table, survey = source.sweep(converter)
             decisions = decisions_from(survey.tallies)
             readings = _readings(decisions)
-            if readings == converter.readings and not (converter.guess and _skimmed(survey)):
+            is_sure = not converter.guess or not _skimmed(survey, decisions)
+            if is_sure and readings == converter.readings:
                 return table, survey, decisions
             del table  # Its batches must go before the next pass makes more.
             converter = replace(converter, guess=None, readings=readings)
@@ -87,13 +91,21 @@ def _readings(decisions: Mapping[str, Decision]) -> dict[str, Reading]:
     return {name: decision.reading for name, decision in decisions.items()}
 
 
-def _skimmed(survey: Survey) -> bool:
-    """Whether text was skipped as settled in a column that later cells unsettled."""
-    return any(
-        0 < tally.count(Kind.TYPED) < tally.counts.total() - tally.count(Kind.EXCUSE)
-        and not tally.plain_type
-        for tally in survey.tallies.values()
+def _skimmed(survey: Survey, decisions: Mapping[str, Decision]) -> bool:
+    """Whether text was skipped as settled that could bear on a decision after all."""
+    tallies = survey.tallies.values()
+    skimmed = [tally for tally in tallies if tally.count(Kind.TYPED) and tally.count(*_WRITTEN)]
+    if not all(tally.plain_type for tally in skimmed):
+        return True
+    # Among 12.345 and its like, an unseen 0.5 would have shown the file's decimal mark.
+    return any(tally.has_three_decimals for tally in skimmed) and any(
+        decision.question or survey.tallies[name].count(*_NOT_POINTS) or _is_swapped(decision)
+        for name, decision in decisions.items()
     )
+
+
+def _is_swapped(decision: Decision) -> bool:
+    return isinstance(decision.reading, Amounts) and Kind.DOUBTFUL_POINT in decision.reading.swapped
 
 
 def _named(names: list[str], given: Sequence[str]) -> list[str]:

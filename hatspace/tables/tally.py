@@ -40,20 +40,22 @@ class Tally:
         if isinstance(cells, Typed):
             return _typed_tally(cells, lines)
         row_shapes = cells.shape_codes[cells.codes]
+        by_shape, sizes = np.argsort(row_shapes, kind="stable"), np.bincount(row_shapes)
+        ends = sizes.cumsum()
         counts: Counter[Shape] = Counter()
         examples: dict[Shape, list[Cell]] = {}
         for place, shape in enumerate(cells.shapes):
-            rows = np.flatnonzero(row_shapes == place) if place < MOST_TEXTS else lines[:0]
-            counts[shape] += len(rows)
+            rows = by_shape[ends[place] - sizes[place] : ends[place]]
+            counts[shape] = len(rows)
             examples[shape] = [
                 Cell(int(lines[row]), cells.texts[int(cells.codes[row])]) for row in rows[:EXAMPLES]
             ]
         texts: Counter[tuple[str, Kind]] | None = None
         if len(cells.texts) <= MOST_TEXTS:
             texts = Counter()
-            sizes = np.bincount(cells.codes).tolist()
-            for text, place, size in zip(cells.texts, cells.shape_codes, sizes, strict=True):
-                texts[text, cells.shapes[place].kind] += size
+            repeats = np.bincount(cells.codes).tolist()
+            for text, place, count in zip(cells.texts, cells.shape_codes, repeats, strict=True):
+                texts[text, cells.shapes[place].kind] += count
         years, leads = _seen(cells.short_years), _seen(cells.leads)
         return cls(counts, examples, texts, years, leads, cells.order)
 
@@ -95,13 +97,19 @@ class Tally:
         return found
 
     @property
+    def has_three_decimals(self) -> bool:
+        """As in 12.345 throughout, where only a bare 854 would raise a doubt."""
+        kinds = {shape.kind for shape in self.counts} - {Kind.GAP, Kind.TYPED, Kind.DIGIT}
+        return kinds == {Kind.DOUBTFUL_POINT}
+
+    @property
     def plain_type(self) -> type | None:
         """int or float, if more bare numbers of that type could change nothing about the column."""
         written = {shape for shape in self.counts if shape.kind not in (Kind.GAP, Kind.TYPED)}
         kinds = {shape.kind for shape in written}
         if not written or not all(shape.plain for shape in written):
             return None
-        if Kind.POINT in kinds:
+        if Kind.POINT in kinds or self.has_three_decimals:
             return float
         return int if kinds <= WHOLES - {Kind.PADDED} else None
 
