@@ -38,7 +38,7 @@ def notable_rows(
         found = []
         for block, working in _blocks(batch, plan):
             leverage = meter.leverage(working)
-            distance = meter.cooks_distance(working, block.numbers(plan.model.target), leverage)
+            distance = meter.cooks_distance(working, plan.response(block), leverage)
             top = _largest(leverage, distance)
             found.append(
                 np.column_stack([block.rows[top], leverage[top], distance[top], working[top]])

@@ -37,7 +37,7 @@ def show_working(study: Study, concealed: bool = False) -> Working:
             "Type a small problem under Data."
         )
     X = exact_columns(rows, plan.terms, _as_typed)
-    exact = exact_fit(X, _as_typed(rows.numbers(plan.model.target)))
+    exact = exact_fit(X, _as_typed(plan.response(rows)))
     residual = exact.y - exact.fitted
     gram, shadows = r"X^{\mathsf{T}} X", r"X^{\mathsf{T}} y"
     lines = [

@@ -1,7 +1,6 @@
 """A model checked against a table and spelt out as terms."""
 
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -11,9 +10,9 @@ import numpy as np
 from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.models.model import Model
-from hatspace.models.terms import INTERCEPT, Term, expansion
-from hatspace.tables.batch import Batch, level_key
-from hatspace.tables.header import distinct
+from hatspace.models.terms import INTERCEPT, Term, encode, expansion
+from hatspace.tables.batch import Batch
+from hatspace.tables.header import distinct, find_name
 from hatspace.tables.profile import Profile, Profiles, add_profiles
 from hatspace.tables.table import Table
 from hatspace.wording import listed
@@ -44,6 +43,12 @@ class Plan:
             names.append(distinct(term.name, taken))
             taken.add(names[-1])
         return names
+
+    def response(self, batch: Batch) -> Array:
+        """y in these rows. A target with two levels is 1 at the second."""
+        if self.target.level is None:
+            return batch.numbers(self.model.target)
+        return encode(batch, [self.target])[:, 0]
 
     def coding(self, working: Array, ones: Array) -> Coding:
         """`working` and `ones` give the means and spreads that centring needs."""
@@ -120,9 +125,12 @@ def column_terms(
 
 def resolve(table: Table, model: Model) -> Model:
     target = find_column(table, model.target)
-    if table.columns[target].is_text:
+    if table.columns[target].is_text and len(table.columns[target].levels) != 2:
         sample = listed(map(repr, table.columns[target].levels), most=3) or "many different words"
-        raise InputError(f"The target {target!r} is text ({sample}). Choose a column of numbers.")
+        raise InputError(
+            f"The target {target!r} is text ({sample}). Choose a column of numbers, or one with "
+            "two values."
+        )
     if model.features is None:
         features = [
             name for name in table.columns if name != target and not table.why_unusable(name)
@@ -145,14 +153,7 @@ def resolve(table: Table, model: Model) -> Model:
 
 
 def find_column(table: Table, name: str) -> str:
-    """Case, spaces and underscores do not matter, unless they tell two columns apart."""
-    if name in table.columns:
-        return name
-    matches = [column for column in table.columns if _name_key(column) == _name_key(name)]
-    if len(matches) != 1:
-        known = listed(map(repr, matches or table.columns), most=40)
-        raise InputError(f"There is no column {name!r}. The table has {known}.")
-    return matches[0]
+    return find_name(table.columns, name)
 
 
 def default_target(table: Table) -> str:
@@ -163,8 +164,19 @@ def default_target(table: Table) -> str:
     raise InputError("The table has no column of numbers to fit.")
 
 
-def _name_key(name: str) -> str:
-    return re.sub(r"[\s_-]", "", level_key(name).casefold())
+def target_note(table: Table, plan: Plan) -> str | None:
+    """For a target with two values."""
+    name, profile = plan.model.target, table.columns[plan.model.target]
+    if profile.is_text:
+        coding = f"is fitted as 0 for {profile.levels[0]!r} and 1 for {profile.levels[1]!r}"
+    elif profile.exact and (profile.low, profile.high) == (0, 1):
+        coding = "is 0 or 1"
+    else:
+        return None
+    return (
+        f"The target {name!r} {coding}, so this is a linear probability model. "
+        "The findings on overlap apply to a logistic model too."
+    )
 
 
 def _check_column(name: str, profile: Profile, degree: int) -> None:

@@ -21,7 +21,7 @@ def build_problem(plan: Plan, rows: list[Batch], summary: Summary | None = None)
     low = [
         rounding_errors(batch, plan.terms, part) for batch, part in zip(rows, working, strict=True)
     ]
-    y = [batch.numbers(plan.model.target) for batch in rows]
+    y = [plan.response(batch) for batch in rows]
     ones: list[Array] = [np.ones(len(batch)) for batch in rows]
     samples = sum(map(len, rows))
     if summary is not None:

@@ -11,7 +11,7 @@ from hatspace.models.edits import in_own_units
 from hatspace.models.terms import Term
 from hatspace.scenes.methods import method_options
 from hatspace.scenes.study import Study
-from hatspace.tables.batch import Batch, Labels, level_key
+from hatspace.tables.batch import Batch, Labels
 
 _HEAD = '''"""Reproduces a model chosen in Hatspace. data.parquet holds its complete rows."""
 
@@ -88,14 +88,16 @@ def _code(term: Term) -> str:
 
 def _series(study: Study, batch: Batch, name: str) -> pl.Series:
     column = batch.columns[name]
+    if name == study.plan.model.target:
+        return pl.Series(name, study.plan.response(batch))
     if not study.table.columns[name].is_text:
         return pl.Series(name, batch.numbers(name))
     if not isinstance(column, Labels):
         return pl.Series(name, [], pl.String)
     levels = {
-        level_key(term.level): term.level
+        column.key(term.level): term.level
         for term in study.plan.terms
         if term.column == name and term.level
     }
-    spelt = [levels.get(level_key(label), label) for label in column.names]
+    spelt = [levels.get(column.key(label), label) for label in column.names]
     return pl.Series(name, spelt, pl.String).gather(np.asarray(column.codes))

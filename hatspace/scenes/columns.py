@@ -18,6 +18,7 @@ from solvers.arrays import Array, column_lengths, nonzero
 
 def add_to_column(study: Study, column: str, coordinates: Array, step: float | None) -> Scene:
     """Add a vector of the 3D frame. With three samples or fewer, round the result to `step`."""
+    _refuse_labels(study.scene, column)
     change = study.frame.axes @ coordinates
     drawn = len(study.samples)
     values = study.drawn_rows.numbers(column) + change[:drawn]
@@ -51,6 +52,7 @@ def set_to_multiple(study: Study, column: str, multiple: float, term: Term) -> S
 
 
 def with_cells(scene: Scene, column: str, places: list[int], values: Any) -> Scene:
+    _refuse_labels(scene, column)
     cells = list(scene.data.columns[column])
     for row, value in zip(places, np.ravel(values).tolist(), strict=True):
         cells[row] = value + 0.0  # Not −0.
@@ -61,6 +63,13 @@ def rounded(values: Any, step: float) -> Any:
     """To the power of ten at or below `step`."""
     decimals = -math.floor(math.log10(step))
     return [round(value, decimals) for value in np.ravel(values).tolist()]
+
+
+def _refuse_labels(scene: Scene, column: str) -> None:
+    if str in set(map(type, scene.data.columns[column])):
+        raise InputError(
+            f"{column!r} holds labels, so it cannot be dragged. Type in it under Data."
+        )
 
 
 def _with_edit(study: Study, scene: Scene, edit: Edit) -> Scene:

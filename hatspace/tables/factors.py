@@ -37,6 +37,7 @@ def factor_decision(column: Evidence, remark: str | None = None) -> Decision:
         factor = _in_order(column, factor)
     elif {label.casefold() for label in labels} in _PAIRS or column.options.case == "merge":
         factor = replace(factor, renamed=_commonest_spellings(labels))
+        remark = "has labels that differ only in case, read as one" if factor.renamed else remark
     return Decision(
         factor, remark, _na_question(column, gaps, labels) or _case_question(column, labels)
     )

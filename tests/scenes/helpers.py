@@ -13,6 +13,7 @@ from hatspace.scenes.scene import plain_scene, scene_from
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
+from hatspace.tables.options import ReadOptions
 from hatspace.tables.reader import read_table
 
 
@@ -22,7 +23,8 @@ def example(name="three-points"):
 
 def study_of(columns, **model):
     store = Store()
-    return Study(scene_of("test", read_table(columns), Model("y", **model), store), store)
+    table = read_table(columns, ReadOptions(case="merge"))
+    return Study(scene_of("test", table, Model("y", **model), store), store)
 
 
 def simulated(rows, features=3, seed=0):
