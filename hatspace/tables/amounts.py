@@ -128,7 +128,7 @@ def duration_decision(column: Evidence) -> Decision:
         remark += f", where {_MEANINGS[style or 'h:mm']}"
     reading = Amounts(
         frozenset({*DURATIONS, Kind.SPAN, *NUMBERS}),
-        {"": 1.0, **UNITS_A_DAY},
+        {"": UNITS_A_DAY["s"], **UNITS_A_DAY},
         frozenset(SHORT_CLOCKS if style == "m:ss" else ()),
         "duration",
     )
@@ -172,7 +172,7 @@ def _may_be_year_first(tally: Tally) -> bool:
 def _units(column: Evidence) -> tuple[dict[str, float], str | None]:
     """The column's one unit, and any flags."""
     seen: Counter[str] = Counter()
-    for shape in column.tally.shapes(NUMBERS):
+    for shape in column.tally.shapes(NUMBERS - {Kind.ZERO}):
         seen[shape.unit] += column.tally.counts[shape]
     ranked = sorted(seen, key=lambda unit: (-seen[unit], unit))
     words = [unit for unit in ranked if unit.isalpha() and not _CURRENCY.fullmatch(unit)]

@@ -129,4 +129,4 @@ def _days(day_part: str, month_part: str) -> pl.Expr:
         60 * hour + number("minute") - pl.when(pl.col("east") == "-").then(-zone).otherwise(zone)
     )
     date = pl.format("{}-{}-{}", year, month, day).str.to_date("%Y-%m-%d", strict=False)
-    return (86_400 * date.cast(pl.Float64) + 60 * minutes + number("second")) / 86_400
+    return date.cast(pl.Float64) + (60 * minutes + number("second")) / 86_400

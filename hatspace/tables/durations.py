@@ -1,4 +1,4 @@
-"""Durations as people write them, read as days: 1:02:03, 2 days 01:00:00, 1h 30m, PT90M."""
+"""Durations as people write them: 1:02:03, 2 days 01:00:00, 1h 30m, PT90M."""
 
 import polars as pl
 
@@ -26,7 +26,7 @@ _PARTS = (
 
 
 def read_durations(text: pl.Series) -> pl.DataFrame:
-    """1:02 is in hours in `value`, and in minutes in `rival`."""
+    """In seconds. 1:02 is hours and minutes in `value`, and minutes and seconds in `rival`."""
     parts = text.str.to_lowercase().str.extract_groups(_PARTS).struct.unnest()
 
     def number(name: str) -> pl.Expr:
@@ -59,6 +59,6 @@ def read_durations(text: pl.Series) -> pl.DataFrame:
             (words + has("iso") > 1, Kind.DURATION),
             (words > 0, Kind.SPAN),
         ),
-        value=seconds / 86_400,
-        rival=sign * lap / 86_400,
+        value=seconds,
+        rival=sign * lap,
     )

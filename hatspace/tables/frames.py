@@ -16,6 +16,7 @@ from hatspace.tables.options import ReadOptions
 from hatspace.tables.survey import Grid, Source, Tallies, local_sweep
 
 _BATCH_CELLS = 2**20
+_FEWEST_BATCH_ROWS = 4096
 
 
 def open_frame(data: Any, options: ReadOptions) -> Source:
@@ -60,13 +61,15 @@ def grid_of(header: Header, columns: Iterable[Raw], lines_before: int) -> Grid:
 
 
 def batch_rows(header: Header) -> int:
-    return max(_BATCH_CELLS // header.width, 4096)
+    return max(_BATCH_CELLS // header.width, _FEWEST_BATCH_ROWS)
 
 
 def as_category(cells: pl.Series, levels: Iterable[object]) -> pl.Series:
     """Any value that is not among `levels` comes after them."""
     text = cells.cast(pl.String)
     known = list(dict.fromkeys(map(str, levels)))
+    if not known:
+        return text.cast(pl.Categorical)
     return text.cast(pl.Enum([*known, *sorted(set(text.drop_nulls().unique()) - set(known))]))
 
 

@@ -18,6 +18,8 @@ class Kind(StrEnum):
 
     TYPED = auto()
     """The source gave a number, not text."""
+    ZERO = auto()
+    """It is the same in any unit, so it has none."""
     DIGIT = auto()
     WHOLE = auto()
     NEGATIVE = auto()
@@ -55,7 +57,7 @@ class Kind(StrEnum):
     """45m: a duration among durations, and else a code."""
 
 
-WHOLES = {Kind.DIGIT, Kind.WHOLE, Kind.NEGATIVE, Kind.PADDED, Kind.COMPACT}
+WHOLES = {Kind.ZERO, Kind.DIGIT, Kind.WHOLE, Kind.NEGATIVE, Kind.PADDED, Kind.COMPACT}
 DOUBTFUL_MARKS = {Kind.DOUBTFUL_POINT, Kind.DOUBTFUL_COMMA}
 NUMBERS = {
     *WHOLES,

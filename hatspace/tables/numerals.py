@@ -62,6 +62,7 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
     size = pl.coalesce("fraction", pl.min_horizontal(by_point, by_comma))
     return parts.select(
         kind=first_kind(
+            (size == 0, Kind.ZERO),
             (is_fraction, Kind.FRACTION),
             (doubtful & has_point, Kind.DOUBTFUL_POINT),
             (doubtful, Kind.DOUBTFUL_COMMA),
@@ -73,13 +74,18 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
         ),
         value=sign * size,
         rival=sign * pl.max_horizontal(by_point, by_comma),
-        unit=pl.coalesce("before", "symbol", "word"),
+        unit=pl.when(size != 0).then(pl.coalesce("before", "symbol", "word")),
         zero_last=doubtful & digits.str.ends_with("0"),
     )
 
 
 def _whole_cases(value: pl.Expr) -> list[tuple[pl.Expr, Kind]]:
-    return [(value < 0, Kind.NEGATIVE), (value < 10, Kind.DIGIT), (value >= 10, Kind.WHOLE)]
+    return [
+        (value == 0, Kind.ZERO),
+        (value < 0, Kind.NEGATIVE),
+        (value < 10, Kind.DIGIT),
+        (value >= 10, Kind.WHOLE),
+    ]
 
 
 def _compact_days(digits: pl.Expr) -> pl.Expr:

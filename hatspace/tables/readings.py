@@ -25,6 +25,8 @@ class Amounts:
     first_old_year: int = 100
 
     def takes(self, shape: Shape) -> bool:
+        if shape.kind == Kind.ZERO:
+            return shape.kind in self.kinds
         if self.unit == "duration" and shape.kind in NUMBERS and not shape.unit:
             return False
         return shape.kind in self.kinds and shape.unit in self.divisors
@@ -34,7 +36,9 @@ class Amounts:
             infinite = np.isinf(cells.values)
             return np.where(infinite, np.nan, cells.values) if infinite.any() else cells.values
         shapes = cells.shapes
-        divisors = [self.divisors[shape.unit] if self.takes(shape) else np.nan for shape in shapes]
+        divisors = [
+            self.divisors.get(shape.unit, 1) if self.takes(shape) else np.nan for shape in shapes
+        ]
         swapped = np.array([shape.kind in self.swapped for shape in shapes])[cells.shape_codes]
         values = np.where(swapped, cells.rivals, cells.values)
         values -= DAYS_A_CENTURY * (cells.short_years >= self.first_old_year)

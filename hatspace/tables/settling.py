@@ -67,7 +67,9 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
     named = {match for name in used or () for match in matching_names(names, name)}
     by_default = used is None or len(used) == 1
     for name, question in _questions(decisions, survey, wishes, source):
-        is_default = name not in set_aside and not table.why_unusable(name)
+        # A column's stand-in reading may be unusable where an answer would make it usable.
+        is_usable = question is decisions[name].question or not table.why_unusable(name)
+        is_default = is_usable and name not in set_aside
         if name in named or (by_default and is_default):
             raise question
         set_aside.setdefault(name, table.why_unusable(name) or "it can be read in two ways")

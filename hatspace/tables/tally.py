@@ -99,7 +99,12 @@ class Tally:
     @property
     def has_three_decimals(self) -> bool:
         """As in 12.345 throughout, where only a bare 854 would raise a doubt."""
-        kinds = {shape.kind for shape in self.counts} - {Kind.GAP, Kind.TYPED, Kind.DIGIT}
+        kinds = {shape.kind for shape in self.counts} - {
+            Kind.GAP,
+            Kind.TYPED,
+            Kind.ZERO,
+            Kind.DIGIT,
+        }
         return kinds == {Kind.DOUBTFUL_POINT}
 
     @property

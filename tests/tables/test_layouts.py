@@ -1,0 +1,135 @@
+"""Rows that are no samples, rows of the wrong length, and tables on their side."""
+
+import numpy as np
+import pytest
+
+import hatspace
+from hatspace.tables.options import ReadOptions
+from hatspace.tables.reader import read_table
+from tests.tables.files import answered, whole
+
+VALUES = np.random.default_rng(5).uniform(10, 99, (12, 2)).round(2)
+GROUPS = {"North": VALUES[:4], "South": VALUES[4:9], "West": VALUES[9:]}
+
+
+def row(label, values):
+    return f"{label},{values[0]:.2f},{values[1]:.2f}"
+
+
+def grouped(above=None, below=None, summary=np.sum):
+    rows = []
+    for name, values in GROUPS.items():
+        rows += [row(above.format(name), summary(values, 0))] if above else []
+        rows += [row(name, each) for each in values]
+        rows += [row(below.format(name), summary(values, 0))] if below else []
+    return rows
+
+
+TOTAL, MEAN = row("Total", VALUES.sum(0)), row("Average", VALUES.mean(0))
+SUMMED = {
+    "total first": [TOTAL, *grouped()],
+    "anywhere": [*grouped()[:5], MEAN, *grouped()[5:8], TOTAL, *grouped()[8:]],
+    "a block": [*grouped(), "", MEAN, row("Median", np.median(VALUES, 0)), row("Max", VALUES.max(0))],
+    "subtotals": [*grouped(below="Subtotal"), row("Grand Total", VALUES.sum(0))],
+    "named subtotals": [*grouped(below="{} Total"), TOTAL],
+    "subtotals above": grouped(above="Total {}"),
+    "each called Total": [*grouped(below="Total"), TOTAL],
+    "group means": grouped(below="{} Average", summary=np.mean),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("rows", SUMMED.values(), ids=SUMMED)
+def test_summary_rows_are_left_out(saved, rows):
+    table = read_table(saved("\n".join(["area,x,y", *rows, ""])))
+    assert whole(table, "x") == VALUES[:, 0].tolist()
+    assert table.columns["area"].levels == list(GROUPS)
+    assert "Left out as totals" in table.notes[0]
+
+
+def test_a_level_called_average_or_total_stays(saved):
+    labels = ["Good", "Average", "Total loss"] * 4
+    table = read_table(saved("\n".join(["a,x,y", *map(row, labels, VALUES), ""])))
+    assert (table.rows, table.notes) == (12, ())
+
+
+def test_a_total_that_does_not_add_up_is_asked_about(saved):
+    path = saved("\n".join(["area,x,y", *grouped(), "Total,900,950", ""]))
+    with pytest.raises(hatspace.AmbiguousError, match="'Total' in row 14") as asked:
+        read_table(path)
+    assert [answered(path, asked.value, answer).rows for answer in ("drop", "keep")] == [12, 13]
+
+
+def test_rows_that_are_all_longer_than_the_header(saved):
+    path = saved("a,b\n1,854,43\n2,250,34\n1,990,38\n")
+    with pytest.raises(hatspace.AmbiguousError, match="row 2 of the file has 3 cells") as asked:
+        read_table(path)
+    readings = {"thousands": [1854, 2250, 1990], "first": [854, 250, 990], "last": [1, 2, 1]}
+    for answer, values in readings.items():
+        assert whole(answered(path, asked.value, answer), "a") == values
+
+
+def test_row_names_as_r_writes_them_need_no_question(saved):
+    assert whole(read_table(saved('"a" "b"\n"1" 5 6\n"2" 7 8\n')), "a") == [5, 7]
+
+
+def test_a_series_in_each_row(saved):
+    path = saved("Indicator,Code,2001,2002,2003,2004\nx,A.B,1,2,4,8\ny,C.D,3,5,9,17\n")
+    with pytest.raises(hatspace.AmbiguousError, match="first column") as asked:
+        read_table(path)
+    assert whole(answered(path, asked.value, "rows"), "y") == [3, 5, 9, 17]
+    assert whole(answered(path, asked.value, "columns"), "2004") == [8, 17]
+    # Naming a row, or a column, as the target settles it.
+    slopes = hatspace.diagnose(path, "y").to_dict()["coefficients"]
+    assert slopes == pytest.approx({"intercept": 1, "x": 2})
+    assert read_table(path, used=["2004"]).rows == 2
+
+
+def test_a_survey_export_keeps_its_names(saved):
+    rows = ["Duration (s),Q1", "How long it took,How old are you?", '"{""Id"":1}","{""Id"":2}"']
+    table = read_table(saved("\n".join([*rows, *(f"{at},{at + 20}" for at in range(8))])))
+    assert table.head.cells() == {"Duration (s)": [*range(8)], "Q1": [*range(20, 28)]}
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ('5" pipe', '5" pipe'),
+        (' "a, b" ', "a, b"),
+        ('"say ""hi"""', 'say "hi"'),
+        ('"two\nlines, ' + "long " * 300 + 'end"', "two lines, " + "long " * 300 + "end"),
+    ],
+)
+def test_quotation_marks_in_any_batch(saved, small_batches, written, meant):
+    plain = "plain,1\n" * 220
+    table = read_table(saved(f"a,b\n{written},2\n{plain}{written},3\n{plain}"))
+    assert whole(table, "a") == [meant, *["plain"] * 220] * 2
+
+
+def test_a_cell_may_be_as_long_as_a_line(saved):
+    assert read_table(saved(f'a,b\n"{"x" * 999_000}",1\ny,2\n')).rows == 2
+    with pytest.raises(hatspace.InputError, match="1,000,000 characters"):
+        read_table(saved(f"a,b\ny,2\n{'x' * 1_000_001},1\ny,2\n"))
+
+
+def test_a_file_that_is_cut_off_says_so(saved):
+    table = read_table(saved("a,b,c\n1,2,3\n4,5,6\n7,8"))
+    assert (table.rows, "cut off partway through row 4" in table.notes[0]) == (2, True)
+    assert read_table(saved("a,b,c\n1,2,3\n4,5,6\n7,8,")).notes == ()
+    with pytest.raises(hatspace.InputError, match="cut off in row 3"):
+        read_table(saved('a,b\n1,"x"\n2,"y'))
+
+
+def test_a_long_row_late_in_the_file_is_refused(saved, small_batches):
+    with pytest.raises(hatspace.InputError, match="Row 303 of the file has 4 cells"):
+        read_table(saved('a,b\n"1",2\n' + "1,2\n" * 300 + "1,2,,4\n"))
+
+
+def test_encodings(saved):
+    russian = "площадь;цена\n1;2\n3;4\n".encode("cp1251")
+    assert list(read_table(saved(russian)).columns) == ["площадь", "цена"]
+    assert whole(read_table(saved("a,b\n£12,1\n£3,2\n".encode("cp1252"))), "a") == [12, 3]
+    polish = saved("długość,y\n1,2\n".encode("cp1250"))
+    assert "długość" in read_table(polish, ReadOptions(encoding="cp1250")).columns
+    for encoding, cause in (("utf-8", "not all utf-8"), ("zip", "no encoding")):
+        with pytest.raises(hatspace.InputError, match=cause):
+            read_table(polish, ReadOptions(encoding=encoding))
