@@ -29,13 +29,19 @@ TOTAL, MEAN = row("Total", VALUES.sum(0)), row("Average", VALUES.mean(0))
 SUMMED = {
     "total first": [TOTAL, *grouped()],
     "anywhere": [*grouped()[:5], MEAN, *grouped()[5:8], TOTAL, *grouped()[8:]],
-    "a block": [*grouped(), "", MEAN, row("Median", np.median(VALUES, 0)), row("Max", VALUES.max(0))],
+    "a block": [
+        *grouped(),
+        "",
+        MEAN,
+        row("Median", np.median(VALUES, 0)),
+        row("Max", VALUES.max(0)),
+    ],
     "subtotals": [*grouped(below="Subtotal"), row("Grand Total", VALUES.sum(0))],
     "named subtotals": [*grouped(below="{} Total"), TOTAL],
     "subtotals above": grouped(above="Total {}"),
     "each called Total": [*grouped(below="Total"), TOTAL],
     "group means": grouped(below="{} Average", summary=np.mean),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("rows", SUMMED.values(), ids=SUMMED)

@@ -30,7 +30,10 @@ AMOUNTS = {
     "a flag on every value": (["1.5 p", "2.5 e", "3.5 p"], [1.5, 2.5, 3.5]),
     "fractions": (["1/2", "1 3/4", "2", "2½", "-1/8"], [0.5, 1.75, 2, 2.5, -0.125]),
     "stray words": (["1", "2", "tbc", "1", "2", "tbc", "3"], [1, 2, None, 1, 2, None, 3]),
-    "unlisted words": (["1.5", "lost", "2.5", "7", "wet", "4", "9"], [1.5, None, 2.5, 7, None, 4, 9]),
+    "unlisted words": (
+        ["1.5", "lost", "2.5", "7", "wet", "4", "9"],
+        [1.5, None, 2.5, 7, None, 4, 9],
+    ),
     "another unit": (["1 kg", "2 kg", "3 lb", "4 kg"], [1, 2, None, 4]),
     "both decimal marks": (["1,5", "2.25", "1.234,5"], [1.5, 2.25, 1234.5]),
     "three decimals": (["1.250", "12.375", "3.000"], [1.25, 12.375, 3]),
@@ -43,10 +46,16 @@ AMOUNTS = {
     "worded": (["1h 30m", "45m", "2 hours", "PT1H2S"], seconds(5400, 2700, 7200, 3602)),
     "months": (["Jan-21", "Feb-21", "Dec-99"], days("2021-01-01", "2021-02-01", "1999-12-01")),
     "months in full": (["March 2021", "04/2021"], days("2021-03-01", "2021-04-01")),
-    "birthdays": (["25/03/58", "14/07/99", "30/01/03"], days("1958-03-25", "1999-07-14", "2003-01-30")),
-    "mixed styles": (["2021-01-31", "20210201", "02Feb2021"], days("2021-01-31", "2021-02-01", "2021-02-02")),
+    "birthdays": (
+        ["25/03/58", "14/07/99", "30/01/03"],
+        days("1958-03-25", "1999-07-14", "2003-01-30"),
+    ),
+    "mixed styles": (
+        ["2021-01-31", "20210201", "02Feb2021"],
+        days("2021-01-31", "2021-02-01", "2021-02-02"),
+    ),
     "dotted, month first": (["12.25.2020", "01.02.2021"], days("2020-12-25", "2021-01-02")),
-}  # fmt: skip
+}
 LABELS = {
     "leading zeros": ["01067", "10115"],
     "answer lists": ["1", "1,2", "2,3"],
@@ -85,17 +94,45 @@ YEAR_FIRST = [f"21-03-{day}" for day in range(13, 29)]
 QUESTIONS = {
     "854 beside 1.250": (["854", "1.250"], "'1.250'", {"point": [854, 1.25], "comma": [854, 1250]}),
     "two thousands marks": (["1,250", "2.500"], "'1,250'", {"none": [1250, 2500]}),
-    "-99": ([*AGES, "-99"], "-99 in row 7", {"missing": [31, 45, 27, 58, 40, None], "not_missing": [31, 45, 27, 58, 40, -99]}),
+    "-99": (
+        [*AGES, "-99"],
+        "-99 in row 7",
+        {"missing": [31, 45, 27, 58, 40, None], "not_missing": [31, 45, 27, 58, 40, -99]},
+    ),
     "9999": ([*AGES, "9999.0"], "9999 in row 7", {"missing": [31, 45, 27, 58, 40, None]}),
-    "the only negative": (["5", "90000", "70", "800", "-999"], "-999", {"missing": [5, 90000, 70, 800, None]}),
-    "NA": (["EMEA", "NA", "APAC"], "'NA' in row 3", {"not_missing": ["EMEA", "NA", "APAC"], "missing": ["EMEA", None, "APAC"]}),
+    "the only negative": (
+        ["5", "90000", "70", "800", "-999"],
+        "-999",
+        {"missing": [5, 90000, 70, 800, None]},
+    ),
+    "NA": (
+        ["EMEA", "NA", "APAC"],
+        "'NA' in row 3",
+        {"not_missing": ["EMEA", "NA", "APAC"], "missing": ["EMEA", None, "APAC"]},
+    ),
     "case": (["AaBb", "aabb"] * 3, "'AaBb'", {"keep": ["AaBb", "aabb"] * 3, "merge": ["aabb"] * 6}),
     "list or decimal": (["1", "1,2"], "'1,2'", {"factors": ["1", "1,2"], "numbers": [1, 1.2]}),
-    "a rare code": (["7", "8"] * 9 + ["7B"], "'7B'", {"factors": ["7", "8"] * 9 + ["7B"], "numbers": [7, 8] * 9 + [None]}),
-    "hours or minutes": (["1:00:00", "2:00"], "'2:00'", {"h:mm": seconds(3600, 7200), "m:ss": seconds(3600, 120)}),
-    "dates in both orders": (["13/01/1970", "01/14/1970", "01/02/1970"], "changes style", {"day-first": [12, 13, 31]}),
-    "year first": (YEAR_FIRST, "'21-03-13'", {"year-first": days(*(f"20{date}" for date in YEAR_FIRST))}),
-}  # fmt: skip
+    "a rare code": (
+        ["7", "8"] * 9 + ["7B"],
+        "'7B'",
+        {"factors": ["7", "8"] * 9 + ["7B"], "numbers": [7, 8] * 9 + [None]},
+    ),
+    "hours or minutes": (
+        ["1:00:00", "2:00"],
+        "'2:00'",
+        {"h:mm": seconds(3600, 7200), "m:ss": seconds(3600, 120)},
+    ),
+    "dates in both orders": (
+        ["13/01/1970", "01/14/1970", "01/02/1970"],
+        "changes style",
+        {"day-first": [12, 13, 31]},
+    ),
+    "year first": (
+        YEAR_FIRST,
+        "'21-03-13'",
+        {"year-first": days(*(f"20{date}" for date in YEAR_FIRST))},
+    ),
+}
 
 
 @pytest.mark.parametrize(("cells", "named", "readings"), QUESTIONS.values(), ids=QUESTIONS)
