@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from geometry.columns import largest_square
 from geometry.problem import Problem
 from solvers.arrays import Array, Mask, column_lengths, upper_factor
 
@@ -20,6 +21,8 @@ class Estimates:
     """Half the width of each confidence interval."""
     inflation: Array
     """The variance inflation factor."""
+    spread: Array
+    """Times its transpose, the covariance of the coefficients for noise of size 1."""
 
 
 def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) -> Estimates:
@@ -32,17 +35,28 @@ def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) 
     inflation = (lengths * column_lengths(problem.varying_terms)) ** 2
     if problem.has_intercept:
         inflation[problem.design.coding.intercept] = np.nan
-    return Estimates(np.where(known, coefficients, np.nan), errors, reach * errors, inflation)
+    return Estimates(
+        np.where(known, coefficients, np.nan), errors, reach * errors, inflation, spread
+    )
 
 
 def least_squares_estimates(problem: Problem) -> Estimates:
     return estimate(problem, problem.best.coefficients, problem.spread, problem.span.determined)
 
 
-def generalized_inflation(problem: Problem, terms: list[int]) -> float:
-    """Fox and Monette's VIF of a factor, which is the same for any choice of base level."""
+def generalized_inflation(problem: Problem, terms: list[int]) -> tuple[float, float]:
+    """Fox and Monette's VIF of a feature, for any base level, and that to the power 1/(2·df)."""
     if not problem.span.determined[terms].all():
-        return np.nan
-    volumes = (problem.varying_terms[:, terms], problem.spread[terms].T)
+        return np.nan, np.nan
+    volumes = (problem.varying_working[:, terms], problem.span.whitener[terms].T)
     diagonals = [np.diag(upper_factor(columns)) for columns in volumes]
-    return float(np.prod((diagonals[0] * diagonals[1]) ** 2))
+    logs = np.log(np.abs(diagonals[0] * diagonals[1]))
+    with np.errstate(over="ignore"):
+        return float(np.exp(2 * logs.sum())), float(np.exp(logs.mean()))
+
+
+def worst_inflation(problem: Problem, estimates: Estimates, terms: list[int]) -> float:
+    """Of any contrast among these terms, for any linear method. Infinite if one is not known."""
+    if np.isnan(estimates.inflation[terms]).any():
+        return np.inf
+    return largest_square(upper_factor(problem.varying_terms[:, terms]) @ estimates.spread[terms])

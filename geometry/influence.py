@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geometry.problem import Problem
-from solvers.arrays import EPSILON, Array, Mask, column_lengths
+from solvers.arrays import EPSILON, Array, Mask, column_lengths, nonzero
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +20,7 @@ class RowMeter:
 
     @classmethod
     def of(cls, problem: Problem) -> "RowMeter":
-        noise = problem.noise
-        if noise is not None and problem.least_squares <= (8 * EPSILON) ** 2 * (
-            problem.y @ problem.y
-        ):
-            noise = None  # An exact fit: the residuals are only rounding.
+        noise = None if problem.fits_exactly else problem.noise
         tolerance = max(1e-10, 100 * EPSILON * problem.span.condition)
         return cls(problem.span.whitener, problem.best.working, noise, tolerance)
 
@@ -59,3 +55,10 @@ def worst_inflation_without(problem: Problem, row: Array, leverage: float, terms
         column_lengths(problem.varying_terms) ** 2 - (row @ problem.design.coding.to_working) ** 2
     )
     return float((variances * squares)[terms].max(initial=1.0))
+
+
+def deciding_rows(rows: Array) -> tuple[Mask, int]:
+    """The rows of leverage 1, each of which alone keeps up the rank. And that rank."""
+    u, values, _ = np.linalg.svd(rows / nonzero(column_lengths(rows)), full_matrices=False)
+    axes = u[:, values > 1e-11]
+    return column_lengths(axes.T) ** 2 > 1 - 1e-9, axes.shape[1]

@@ -1,133 +1,120 @@
-"""Near dependencies: small groups of columns in which one all but follows from the others."""
+"""Near dependencies: small groups of features in which one all but follows from the others."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from geometry.problem import Problem
-from solvers.arrays import Array, Indices, column_lengths, upper_factor
+from geometry.chance import CHANCE, luck
+from geometry.columns import Bases, closeness, settled
+from geometry.selection import Dual, needed_features
+from solvers.arrays import Array, column_lengths
 
 ALARM = 10.0
 """The variance inflation from which overlap is reported."""
-CHANCE = 1e-3
-"""How often unrelated columns may raise the alarm. With few rows they overlap by luck."""
-MOST_GROUPS = 12
 _ALLOWED_LOSS = 2.0
-"""A group sheds columns while its lead's unexplained variance grows by less than this."""
+"""A group sheds features while its lead's unexplained variance grows by less than this."""
+_ONLY_ROUNDING = 1e10
+_FEWEST_CHANNELS = 8
+_ALIKE = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class Overlap:
-    lead: int
-    weights: Array
-    """On the terms. They sum to the small miss, and the lead's is 1."""
-    inflation: float
-    """The lead's variance over that of the miss."""
-    miss: float
-    """The root mean square of the miss, in the lead's units."""
+def inflations(bases: Bases) -> dict[str, float]:
+    """For each feature, that of its worst contrast against all the others."""
+    if not bases:
+        return {}
+    dual = Dual.of(bases)
+    return {name: dual.inflation(name) for name in bases}
 
 
-def find_overlaps(problem: Problem, families: Indices) -> list[Overlap]:
-    """Worst first. Overlap within a family, such as a factor's levels, does not count."""
-    from scipy.special import betainc  # Slow to import.
+def alarming(bases: Bases, freedom: int) -> dict[str, str | None]:
+    """The features that overlap by more than luck, worst first.
 
-    intercept = problem.design.coding.intercept
-    active = problem.span.basis[problem.span.basis != intercept]
-    if len(active) < 2 or problem.spare_rows < 1:
+    With few rows, luck inflates every feature. A close pair still stands out, and then the
+    feature comes with its partner.
+    """
+    found: dict[str, str | None] = {}
+    inflation = inflations(bases)
+    sizes = {name: basis.shape[1] for name, basis in bases.items()}
+    total = sum(sizes.values())
+    # Of near twins, the later is the likelier copy.
+    mildest_first = sorted(bases, key=lambda name: settled(inflation[name]))
+    for name in reversed(mildest_first):
+        if inflation[name] < ALARM:
+            break
+        if luck(inflation[name], sizes[name], total - sizes[name], freedom) < CHANCE / len(bases):
+            found[name] = None
+            continue
+        shares = {other: closeness(bases[name], bases[other]) for other in bases if other != name}
+        partner = max(shares, key=lambda other: settled(shares[other]))
+        paired = 1 / max(1 - shares[partner], 1e-16)
+        by_luck = luck(paired, sizes[name], sizes[partner], freedom)
+        if paired >= ALARM and by_luck < CHANCE / len(bases) ** 2:
+            found[name] = partner
+    return found
+
+
+def group_around(
+    bases: Bases, lead: str, freedom: int, kept: frozenset[str] = frozenset()
+) -> list[str]:
+    """The few features that explain most of what all of them do of the lead's worst contrast."""
+    from scipy.special import chdtri  # Slow to import.
+
+    dual = Dual.of(bases)
+    contrast = bases[lead] @ dual.worst_contrast(lead)
+    others = {name: basis for name, basis in bases.items() if name != lead}
+    spare = max(freedom - sum(basis.shape[1] for basis in others.values()), 1)
+    inflation = dual.inflation(lead)
+    # At the level of rounding, mixing in a second relation can cancel part of the first one's miss.
+    loss = _ALLOWED_LOSS if inflation < _ONLY_ROUNDING else 100 * _ALLOWED_LOSS
+    # With few rows to spare, the full fit may look far closer than it is.
+    loss = max(loss, spare / chdtri(spare, 0.99))
+    allowed = loss / inflation / spare
+    return needed_features(others, contrast, freedom, allowed, kept)
+
+
+def cures(group: Bases, candidates: list[str]) -> list[str]:
+    """The candidates without which the group no longer overlaps, or else overlaps least."""
+    left = {
+        name: max(inflations({n: basis for n, basis in group.items() if n != name}).values())
+        for name in candidates
+    }
+    enough = max(ALARM, _ALLOWED_LOSS * min(left.values()))
+    return [name for name in candidates if left[name] < enough]
+
+
+def apart_from(basis: Array, parents: list[Array]) -> Array:
+    """What a product adds to the features that it is made of."""
+    held = np.hstack(parents)
+    return np.linalg.qr(basis - held @ np.linalg.lstsq(held, basis, rcond=1e-12)[0])[0]
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """Many columns that vary in far fewer directions."""
+
+    members: tuple[str, ...]
+    directions: int
+    share: float
+    """Of the members' standardised variance, along those directions."""
+
+
+def find_spectra(channels: Bases) -> list[Spectrum]:
+    """Among features of one column each, which are known to overlap."""
+    if len(channels) < _FEWEST_CHANNELS:
         return []
-    columns = upper_factor(problem.varying_working)
-    rows = problem.design.samples - problem.has_intercept
-    # Row j of the dual basis has length 1 / (the distance from column j to all the others).
-    dual = np.linalg.inv(upper_factor(columns[:, active]))
-    found: list[Overlap] = []
-    while len(active) > 1 and len(found) < MOST_GROUPS:
-        own, kin = _variance_within_family(columns[:, active], families[active])
-        inflation = np.maximum(own * column_lengths(dual.T) ** 2, 1.0)
-        strangers = np.maximum(len(active) - kin, 1)
-        luck = betainc((rows - len(active) + 1) / 2, strangers / 2, 1 / inflation)
-        alarming = (inflation >= ALARM) & (luck < CHANCE / len(active))
-        if not alarming.any():
-            break
-        # Of near twins, the later column is the likelier copy.
-        lead = int(np.argmax(alarming * inflation * (1 + 1e-6 * np.arange(len(active)))))
-        found.append(_group(problem, active, dual, lead, own[lead], rows))
-        active, dual = np.delete(active, lead), _without(dual, lead)
-    return sorted(found, key=lambda overlap: -overlap.inflation)
+    from scipy.sparse.csgraph import connected_components  # Slow to import.
 
-
-def _variance_within_family(columns: Array, families: Indices) -> tuple[Array, Indices]:
-    """What each column's own family leaves unexplained, and that family's size."""
-    own = column_lengths(columns) ** 2
-    sizes = np.bincount(families)
-    for family in np.flatnonzero(sizes > 1):
-        members = families == family
-        dual = np.linalg.inv(upper_factor(columns[:, members]))
-        own[members] = column_lengths(dual.T) ** -2
-    return own, sizes[families]
-
-
-def _without(dual: Array, column: int) -> Array:
-    """The dual basis once this column has left the model."""
-    leaving, rest = dual[column], np.delete(dual, column, axis=0)
-    return rest - np.outer(rest @ leaving, leaving / (leaving @ leaving))
-
-
-def _group(
-    problem: Problem, active: Indices, dual: Array, lead: int, own: float, rows: int
-) -> Overlap:
-    """Backward elimination, since a forward search misses columns that matter only together."""
-    term = int(active[lead])
-    variance = 1 / (dual[lead] @ dual[lead]) / (rows - len(active) + 1)
-    while len(active) > 2:
-        squares = column_lengths(dual.T) ** 2
-        remaining = squares[lead] - (dual @ dual[lead]) ** 2 / squares
-        remaining[lead] = -np.inf
-        idle = int(remaining.argmax())
-        if remaining[idle] * _ALLOWED_LOSS * variance * (rows - len(active) + 2) < 1:
-            break
-        active, dual, lead = np.delete(active, idle), _without(dual, idle), lead - (idle < lead)
-
-    design, others = problem.design, np.delete(active, lead)
-    if design.coding.intercept is not None:
-        others = np.append(others, design.coding.intercept)
-    working = design.working()
-    q, r = np.linalg.qr(working[:, others])
-    weights = np.zeros(design.count)
-    weights[term], weights[others] = 1.0, -np.linalg.solve(r, q.T @ working[:, term])
-    missed = float(np.sum((working @ weights) ** 2))
-    weights = design.coding.to_terms @ weights
-    miss = np.sqrt(missed / design.samples) / abs(weights[term])
-    return Overlap(term, weights / weights[term], own / missed, float(miss))
-
-
-def without_needless_constant(problem: Problem, overlap: Overlap) -> Overlap:
-    """A change of units has no constant, though a fit to rounded values finds a small one."""
-    others = np.flatnonzero(overlap.weights)
-    others = others[(others != overlap.lead) & (others != problem.design.coding.intercept)]
-    terms = problem.design.terms()
-    q, r = np.linalg.qr(terms[:, others])
-    weights = np.eye(len(overlap.weights))[overlap.lead]
-    weights[others] = -np.linalg.lstsq(r, q.T @ terms[:, overlap.lead])[0]
-    miss = float(np.linalg.norm(terms @ weights) / np.sqrt(problem.design.samples))
-    if miss**2 > overlap.miss**2 * (1 + 12 / problem.design.samples):
-        return overlap
-    return Overlap(overlap.lead, weights, overlap.inflation, miss)
-
-
-def power_families(sample: Array) -> Indices:
-    """For each column, the column of which it is a whole power, or else itself."""
-    roots = np.arange(sample.shape[1])
-    with np.errstate(all="ignore"):
-        logs = np.log(np.abs(sample))
-        usable = np.flatnonzero(np.isfinite(logs).mean(axis=0) > 0.8)
-        logs = logs[np.isfinite(logs[:, usable]).all(axis=1)][:, usable]
-        if len(logs) < 4 or len(usable) < 2:
-            return roots
-        logs -= logs.mean(axis=0)
-        products = logs.T @ logs
-        slopes = products / np.diag(products)[:, None]
-        is_power = (slopes * slopes.T > 1 - 1e-6) & (np.abs(slopes - np.rint(slopes)) < 1e-3)
-    exponents = np.where(is_power & (slopes > 1.5), slopes, 0.0)
-    powers = exponents.any(axis=0)
-    roots[usable[powers]] = usable[exponents.argmax(axis=0)[powers]]
-    return roots
+    names = np.array(list(channels))
+    unit = np.hstack(list(channels.values()))
+    unit = unit / column_lengths(unit)
+    correlations = unit.T @ unit
+    count, labels = connected_components(np.abs(correlations) >= _ALIKE)
+    found = []
+    for members in (labels == label for label in range(count)):
+        variances = np.linalg.eigvalsh(correlations[np.ix_(members, members)])
+        # Noise in every channel makes a floor, which the median finds.
+        wide = variances[variances > max(1 / ALARM, 4 * np.median(variances))]
+        share = float(wide.sum() / variances.sum())
+        if len(variances) >= max(_FEWEST_CHANNELS, 4 * len(wide)) and share >= 1 - 1 / ALARM:
+            found.append(Spectrum(tuple(names[members].tolist()), len(wide), min(share, 1.0)))
+    return found

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from solvers import Design, Fit, auto
-from solvers.arrays import EPSILON, Array
+from solvers.arrays import EPSILON, Array, column_lengths, nonzero
 from solvers.rank import Span
 from solvers.standardise import centred
 
@@ -72,4 +72,31 @@ class Problem:
         """For a fit with this residual sum of squares. None if y has nothing to explain."""
         if self.total_squares <= (4 * EPSILON) ** 2 * (self.y @ self.y):
             return None
-        return 1 - squares / self.total_squares
+        share = 1 - squares / self.total_squares
+        return 0.0 if abs(share) < 16 * EPSILON else share
+
+    @property
+    def fits_exactly(self) -> bool:
+        """Whether the residuals are only float64's rounding."""
+        return bool(self.least_squares <= (8 * EPSILON) ** 2 * (self.y @ self.y))
+
+    def without_dust(self, coefficients: Array) -> Array:
+        """With 0 for those that rounding y in its last digit could have made."""
+        size = np.linalg.norm(self.y) / np.sqrt(self.design.samples)
+        noise = 8 * EPSILON * max(size, np.sqrt(self.total_squares))
+        reach = noise * column_lengths(self.spread.T)
+        return np.where(np.abs(coefficients) <= reach, 0.0, coefficients)
+
+    def loss_without(self, terms: list[int]) -> float:
+        """The rise in the residual sum of squares without these terms, which are whole features."""
+        span = self.span
+        relations = (self.design.coding.to_working @ span.relations) * span.lengths[:, None]
+        if self.has_intercept:
+            relations[self.design.coding.intercept] = 0.0
+        relations = relations / nonzero(column_lengths(relations))
+        # Only the contrasts that no relation touches can be lost.
+        u, values, _ = np.linalg.svd(relations[terms])
+        contrasts = u[:, np.count_nonzero(values > 1e-9) :]
+        own = (span.whitener[terms] * span.lengths[terms, None]).T @ contrasts
+        along = self.varying(self.y[:, None])[:, 0] @ self.design.working() @ span.whitener
+        return float(np.sum((along @ np.linalg.qr(own)[0]) ** 2))

@@ -47,6 +47,18 @@ def tuned_penalty(problem: Problem) -> float:
     return float(f"{grid[np.argmin(squares / nonzero(freedom) ** 2)]:.2g}")
 
 
+def tuned_components(problem: Problem) -> int:
+    """The number of principal components with the least generalized cross-validation score."""
+    axes = principal_axes(problem.design)
+    gains = axes.along(problem.y)[: len(axes.values)] ** 2
+    counts = np.arange(1, len(gains) + 1)
+    squares = problem.least_squares + np.append(np.cumsum(gains[::-1])[::-1][1:], 0.0)
+    # Charging twice for each keeps the count from running up to the number of rows.
+    freedom = problem.design.samples - problem.has_intercept - 2 * counts
+    scores = np.where(freedom > 0, squares / np.maximum(freedom, 1) ** 2, np.inf)
+    return int(counts[np.argmin(scores)]) if len(counts) else 0
+
+
 def averaging_weights(columns: Array, ones: Array, centre: bool) -> Array:
     """For the mean of z-scores, each signed to agree with the first. The constant comes last."""
     means = ones @ columns / (ones @ ones) * centre

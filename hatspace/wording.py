@@ -70,7 +70,7 @@ def _told_apart(names: list[str], most: int) -> dict[str, str]:
         room += 1
 
 
-def listed(names: Iterable[object], most: int = 8) -> str:
+def listed(names: Iterable[object], most: int = 8, last: str = "and") -> str:
     """Names in a sentence.
 
     >>> listed("abc"), listed("abcd", most=2)
@@ -79,7 +79,7 @@ def listed(names: Iterable[object], most: int = 8) -> str:
     shown = [str(name) for name in names]
     if len(shown) > most:
         shown[most:] = [f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def counted(count: int, noun: str) -> str:

@@ -6,14 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from hatspace.charts import Figure, as_text, axis, empty, figure, named_axis
+from hatspace.diagnosis.checklist import INDEX_ALARM
 from hatspace.diagnosis.findings import Finding
 from hatspace.diagnosis.report import Report
-from hatspace.diagnosis.verdict import INDEX_ALARM
 from hatspace.palette import Palette
-from hatspace.wording import number
+from hatspace.wording import distinct_labels, number
 
 MOST_TERMS = 20
 _MOST_INDICES = 6
+_CARD_PIXELS = 280
+"""The narrowest card, less its margins."""
+_LETTER_PIXELS = 6.5
+_NUMBER_SIZE = 10
+_NUMBER_PIXELS = 30
+"""The width of −0.99 at that size."""
 
 
 def pair_of(report: Report, finding: Finding) -> list[int]:
@@ -22,7 +28,12 @@ def pair_of(report: Report, finding: Finding) -> list[int]:
     features = [term for term in finding.terms if term >= offset]
     lead = features[-1] if finding.lead is None else finding.lead
     likeness = np.abs(report.conditioning.correlations[lead - offset])
-    others = sorted(set(features) - {lead}, key=lambda term: -likeness[term - offset])
+    terms = report.plan.terms
+    # Two levels of one factor would show nothing of its overlap with another feature.
+    others = sorted(
+        set(features) - {lead},
+        key=lambda term: (terms[term].column == terms[lead].column, -likeness[term - offset]),
+    )
     return sorted([lead, *(others or set(finding.terms) - {lead})][:2])
 
 
@@ -37,13 +48,13 @@ def correlation_map(report: Report, palette: Palette) -> Figure:
     gaps = 1 - np.abs(correlations[np.ix_(shown, shown)][np.triu_indices(len(shown), 1)])
     shown = shown[leaves_list(linkage(gaps.clip(0), "average", optimal_ordering=True))]
     names = [report.plan.names[term + offset] for term in shown]
-    labels = [as_text(name, 16) for name in names]
+    labels = _labels(names)
     heat = {
         "type": "heatmap",
         "z": correlations[np.ix_(shown, shown)].round(4).tolist(),
         "text": [[f"{row} and {column}" for column in labels] for row in labels],
         "hovertemplate": "%{text}: %{z}<extra></extra>",
-        "texttemplate": "%{z:.2f}" if len(shown) <= 8 else "",
+        **_cell_numbers(labels, len(shown)),
         "colorscale": [[0, palette["residual"]], [0.5, palette["page"]], [1, palette["fit"]]],
         "showscale": False,
         "zmin": -1,
@@ -101,12 +112,13 @@ def variance_proportions(report: Report, palette: Palette) -> Figure:
     conditioning = report.conditioning
     shares = conditioning.proportions[::-1][:_MOST_INDICES]
     shown = np.sort(np.argsort(-shares.max(axis=0) - _blame(report), kind="stable")[:MOST_TERMS])
+    labels = _labels([report.plan.names[term] for term in shown])
     indices = [number(index, 3) for index in conditioning.indices[::-1][:_MOST_INDICES]]
     heat = {
         "type": "heatmap",
         "z": shares[:, shown].T.round(3).tolist(),
         "hovertemplate": "%{y}: %{z:.0%} of its variance<extra></extra>",
-        "texttemplate": "%{z:.2f}" if len(shown) <= 12 else "",
+        **_cell_numbers(labels, len(indices)),
         "colorscale": [[0, palette["page"]], [1, palette["residual"]]],
         "zmin": 0,
         "zmax": 1,
@@ -114,7 +126,6 @@ def variance_proportions(report: Report, palette: Palette) -> Figure:
         "ygap": 1,
         "showscale": False,
     }
-    labels = [as_text(report.plan.names[term], 16) for term in shown]
     size = {"size": 12 if len(shown) < 14 else 10}
     return figure(
         palette,
@@ -122,6 +133,18 @@ def variance_proportions(report: Report, palette: Palette) -> Figure:
         xaxis=named_axis(palette, indices) | {"title": {"text": "condition index"}},
         yaxis=named_axis(palette, labels, autorange="reversed", tickfont=size),
     )
+
+
+def _labels(names: list[str]) -> list[str]:
+    return [as_text(label, len(label)) for label in distinct_labels(names, 16)]
+
+
+def _cell_numbers(labels: list[str], across: int) -> Figure:
+    """At a fixed size, since plotly would shrink them to fit. None where they would not."""
+    room = _CARD_PIXELS - _LETTER_PIXELS * max(map(len, labels))
+    if across * _NUMBER_PIXELS > room or len(labels) > 12:
+        return {}
+    return {"texttemplate": "%{z:.2f}", "textfont": {"size": _NUMBER_SIZE}}
 
 
 def _blame(report: Report) -> np.ndarray:
@@ -153,7 +176,7 @@ CHARTS = {
     ),
     "proportions": Chart(
         "Variance proportions",
-        "Terms that are dark above the same high index are tied together.",
+        "Terms that are orange above the same high index are tied together.",
         variance_proportions,
     ),
 }

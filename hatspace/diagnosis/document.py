@@ -3,9 +3,8 @@
 from xml.etree.ElementTree import Element
 
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.listings import Listing
+from hatspace.diagnosis.listings import Listing, cross_listing
 from hatspace.diagnosis.report import Report
-from hatspace.diagnosis.verdict import THRESHOLDS
 from hatspace.elements import tag
 
 
@@ -13,8 +12,10 @@ def verdict(report: Report) -> Element:
     return tag(
         "div",
         tag("h2", report.verdict.headline),
+        tag("p", report.verdict.advice, class_="advice") if report.verdict.advice else None,
+        *(tag("p", caution, class_="caution") for caution in report.verdict.cautions),
         tag("p", report.verdict.detail),
-        tag("p", THRESHOLDS, class_="quiet"),
+        tag("p", report.basis, class_="quiet"),
         class_="verdict",
         data_level=report.verdict.level,
     )
@@ -25,10 +26,14 @@ def finding(found: Finding) -> Element:
     words = tag(
         "div",
         tag("h3", found.title),
-        tag("code", found.equation),
-        tag("p", found.explanation, class_="quiet"),
+        tag("code", found.equation) if found.equation else None,
+        tag("p", found.explanation, class_="quiet" if found.equation else None),
+        listing(cross_listing(found.cross_table)) if found.cross_table else None,
+        tag("p", found.advice, class_="advice") if found.advice else None,
     )
-    return tag("div", words, class_="finding", data_exact=str(found.exact).lower())
+    return tag(
+        "div", words, class_="finding", data_exact=str(found.exact).lower(), data_kind=found.kind
+    )
 
 
 def remarks(report: Report) -> list[Element]:

@@ -1,58 +1,117 @@
 """Relations written out in the user's names and units."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
 
 import numpy as np
 
-from solvers.arrays import Array
+from geometry.columns import Columns, settled
+from geometry.formula import Formula, plain_formula
+from hatspace.diagnosis.case import Case
+from hatspace.wording import number
 
-EXACT_DIGITS = 10
+_LEADS_TRIED = 4
+_LIGHT = 0.6
+_SPANS = (
+    ("year", 365.25),
+    ("day", 1),
+    ("hour", 1 / 24),
+    ("minute", 1 / 1440),
+    ("second", 1 / 86400),
+)
 
 
-def linear_sum(parts: Iterable[tuple[float, str]], digits: int) -> str:
-    """An empty name makes a constant.
+def linear_sum(parts: Iterable[tuple[float, str]]) -> str:
+    """With every digit of each weight. An empty name makes a constant.
 
-    >>> linear_sum([(1, "a"), (-2.5, "b"), (3, "")], 4)
-    'a - 2.5 * b + 3'
+    >>> linear_sum([(1, "a"), (-2.5, "b"), (1700000012, "")])
+    'a - 2.5 * b + 1700000012'
     """
     text = ""
     for weight, name in parts:
-        # Prefer the short spelling where the digits beyond it are only rounding.
-        short = float(f"{abs(weight):.6g}")
-        size = (
-            short if abs(short - abs(weight)) < 1e-8 * short else float(f"{abs(weight):.{digits}g}")
-        )
-        figure = f"{size:.12g}"
-        part = figure if not name else name if size == 1 else f"{figure} * {name}"
-        text += f" - {part}" if weight < 0 else f" + {part}"
+        figure = repr(abs(float(weight))).removesuffix(".0")
+        part = figure if not name else name if abs(weight) == 1 else f"{figure} * {name}"
+        if weight:
+            text += f" - {part}" if weight < 0 else f" + {part}"
     return text[3:] if text.startswith(" +") else f"-{text[3:]}" if text else "0"
 
 
-def solved_for(
-    lead: int, weights: Array, names: Sequence[str], intercept: int | None, digits: int
-) -> str:
-    others = [term for term in np.flatnonzero(weights).tolist() if term != lead]
-    others.sort(key=lambda term: (term == intercept, weights[term] / weights[lead] > 0))
-    parts = ((-weights[t] / weights[lead], "" if t == intercept else names[t]) for t in others)
-    return f"{names[lead]} {'=' if digits == EXACT_DIGITS else '≈'} {linear_sum(parts, digits)}"
+def equation(formula: Formula, names: Sequence[str], exact: bool, as_total: bool = False) -> str:
+    """`as_total` writes a + b = 1 where it would be b = -a + 1."""
+    parts = sorted(zip(formula.terms, formula.weights, strict=True))
+    if as_total and parts and max(formula.weights) < 0:
+        parts = sorted([(formula.lead, -1.0), *parts])
+        left = linear_sum((-weight, names[term]) for term, weight in parts)
+        return f"{left} = {linear_sum([(formula.constant, '')])}"
+    right = [*((weight, names[term]) for term, weight in parts), (formula.constant, "")]
+    plus_first = sorted(right[:-1], key=lambda part: part[0] < 0)
+    if plus_first and plus_first[0][0] < 0 < formula.constant:
+        right = [right[-1], *plus_first]
+    else:
+        right = [*plus_first, right[-1]]
+    return f"{names[formula.lead]} {'=' if exact else '≈'} {linear_sum(right)}"
 
 
-def natural_lead(weights: Array, intercept: int | None) -> int:
-    """The term that is a plain sum of the others if there is one, else the last."""
-    terms = np.flatnonzero(weights).tolist()
+def natural_leads(columns: Columns, terms: Sequence[int], weights: Sequence[float]) -> list[int]:
+    """The terms of a relation, with first those that are most nearly a plain sum of the others.
 
-    def minus_signs(lead: int) -> float:
-        alike = (term for term in terms if term != lead and weights[term] * weights[lead] > 0)
-        return sum(0.5 if term == intercept else 1.0 for term in alike)
+    Then come the weightiest, and then the last. A light term comes late whatever its sign, since
+    the rest would still overlap without it.
+    """
+    plus = sum(weight > 0 for weight in weights)
+    sizes = np.abs(weights) * [columns.length(term) for term in terms]
 
-    return int(min((term for term in reversed(terms) if term != intercept), key=minus_signs))
+    def rank(at: int) -> tuple[bool, int, float, int]:
+        alike = plus if weights[at] > 0 else len(terms) - plus
+        size = settled(sizes[at] / sizes.max())
+        return size < _LIGHT, alike, -size, -at
+
+    return [terms[at] for at in sorted(range(len(terms)), key=rank)]
 
 
-def exact_equation(weights: Array, names: Sequence[str], intercept: int | None) -> str:
-    lead = natural_lead(weights, intercept)
-    terms = [term for term in np.flatnonzero(weights).tolist() if term != intercept]
-    if len(terms) > 1 and intercept is not None and (weights[terms] / weights[lead] > 0).all():
-        left = linear_sum(((weights[t] / weights[lead], names[t]) for t in terms), EXACT_DIGITS)
-        total = [(-weights[intercept] / weights[lead], "")] if weights[intercept] else []
-        return f"{left} = {linear_sum(total, EXACT_DIGITS)}"
-    return solved_for(lead, weights, names, intercept, EXACT_DIGITS)
+def plainest(columns: Columns, terms: Sequence[int], leads: Sequence[int], exact: bool) -> Formula:
+    """The relation among `terms`, solved for whichever of `leads` reads best."""
+
+    def awkwardness(formula: Formula) -> tuple[int, bool, int, int]:
+        minus_signs = sum(weight < 0 for weight in formula.weights)
+        fractions = sum(abs(weight) < 1 for weight in formula.weights)
+        return minus_signs, formula.constant < 0, fractions, formula.digits
+
+    formulas = (
+        plain_formula(columns, lead, [term for term in terms if term != lead], exact)
+        for lead in leads[:_LEADS_TRIED]
+    )
+    return min(formulas, key=awkwardness)
+
+
+def amount(case: Case, term: int, value: float, digits: int = 2) -> str:
+    """A difference in this term's units."""
+    return span_of_time(value) if case.unit(term) else number(float(f"{value:.{digits}g}"), 6)
+
+
+def span_of_time(days: float) -> str:
+    """
+    >>> span_of_time(0.015), span_of_time(30), span_of_time(1), span_of_time(1 / 24)
+    ('21.6 minutes', '30 days', '24 hours', '60 minutes')
+    """
+    noun, length = next((span for span in _SPANS if abs(days) >= 1.999 * span[1]), _SPANS[-1])
+    figure = number(days / length, 3)
+    return f"{figure} {noun}" if figure == "1" else f"{figure} {noun}s"
+
+
+def in_readable_units(case: Case, formula: Formula) -> str:
+    """What the numbers mean, if dates or durations take part. It ends in a space."""
+    units = {case.unit(term) for term in (formula.lead, *formula.terms)} - {None}
+    if not units:
+        return ""
+    scale = "Dates are in days" if "date" in units else "Durations are in days"
+    pairs = zip(formula.weights, formula.terms, strict=True)
+    dates = sum(weight for weight, term in pairs if case.unit(term) == "date")
+    lead, constant = case.unit(formula.lead), abs(formula.constant)
+    figure = linear_sum([(constant, "")])
+    if lead and constant and abs(dates - (lead == "date")) < 1e-9:
+        return f"{scale}, so {figure} is {span_of_time(constant)}. "
+    if lead == "date" and not dates and 0 < formula.constant < 2e6:
+        moment = datetime(1970, 1, 1) + timedelta(seconds=round(constant * 86400))
+        return f"{scale}, so {figure} is {str(moment).removesuffix(' 00:00:00')}. "
+    return f"{scale} since 1970-01-01. " if "date" in units else f"{scale}. "

@@ -23,7 +23,6 @@ _PAGE_STYLE = (
 
 
 def standalone_page(report: Report, remedies: Sequence[Element] = ()) -> str:
-    target = report.plan.model.target
     figures = {name: chart.draw(report, LIGHT) for name, chart in CHARTS.items()}
     # A name that holds </script> must not end the script.
     plain = json.dumps(figures).replace("<", "\\u003c")
@@ -36,11 +35,11 @@ def standalone_page(report: Report, remedies: Sequence[Element] = ()) -> str:
         tag("meta", charset="utf-8"),
         Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        tag("title", f"Hatspace: {target}"),
+        tag("title", report.title),
         tag("link", rel="icon", href="data:,"),
         tag("style", _style() + _PAGE_STYLE),
     )
-    title = tag("h1", f"Collinearity in the model for {target}")
+    title = tag("h1", report.title)
     body = tag(
         "body",
         tag("main", title, _body(report, remedies, with_charts=True)),

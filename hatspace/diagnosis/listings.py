@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from geometry.inference import CONFIDENCE
-from geometry.overlap import ALARM
-from hatspace.diagnosis.findings import blamed_terms
+from geometry.inference import CONFIDENCE, Estimates
+from geometry.problem import Problem
+from hatspace.diagnosis.checklist import INDEX_ALARM
+from hatspace.diagnosis.findings import CrossTable, blamed_terms
 from hatspace.diagnosis.report import Report
-from hatspace.diagnosis.verdict import INDEX_ALARM
-from hatspace.wording import listed, number
+from hatspace.wording import counted, listed, number
 
 UNDETERMINED = "not determined"
 _INDICES_SHOWN = 8
@@ -35,8 +35,8 @@ def listings(report: Report) -> dict[str, Listing]:
     }
 
 
-def coefficient_text(value: float) -> str:
-    return UNDETERMINED if np.isnan(value) else number(value)
+def coefficient_text(value: float, digits: int = 4) -> str:
+    return UNDETERMINED if np.isnan(value) else number(value, digits)
 
 
 def notable_rows_listing(report: Report) -> Listing:
@@ -60,29 +60,71 @@ def _checklist(report: Report) -> Listing:
     return Listing("Checklist", ["", "check", "found", ""], rows, flagged=failed)
 
 
-def _coefficients(report: Report) -> Listing:
-    estimates, rows = report.estimates, []
-    for at, (term, name) in enumerate(zip(report.plan.terms, report.plan.names, strict=True)):
-        value, margin = estimates.coefficients[at], estimates.margins[at]
-        interval = (
-            "—" if np.isnan(margin) else f"{number(value - margin)} to {number(value + margin)}"
+def cross_listing(table: CrossTable) -> Listing:
+    pairs = zip(table.labels, table.counts, strict=True)
+    rows = [[label, *(f"{count:,}" for count in counts)] for label, counts in pairs]
+    return Listing("Rows by level", table.headings, rows, range(1, len(table.headings)))
+
+
+def estimate_cells(problem: Problem, estimates: Estimates) -> list[list[str]]:
+    """For each term, its coefficient, standard error and interval. Rounding dust shows as 0."""
+    values = problem.without_dust(estimates.coefficients)
+    noise = 0.0 if problem.fits_exactly else 1.0
+    cells = []
+    for value, error, margin in zip(
+        values, noise * estimates.standard_errors, noise * estimates.margins, strict=True
+    ):
+        # Enough digits to tell the ends of the interval apart.
+        digits = (
+            int(np.clip(np.log10(abs(value) / margin) + 2, 4, 12)) if margin > 0 and value else 4
         )
-        vif = report.vif.get(name if term.is_number else term.column or "")
-        inflation = "" if vif is None else "∞" if np.isnan(vif) else number(vif, 3)
-        error = number(estimates.standard_errors[at], 3)
-        rows.append([name, coefficient_text(value), error, interval, inflation])
+        ends = (number(value + sign * margin, digits) for sign in (-1, 1))
+        interval = "—" if np.isnan(margin) else " to ".join(ends)
+        cells.append([coefficient_text(value, digits), number(error, 3), interval])
+    return cells
+
+
+def _coefficients(report: Report) -> Listing:
+    plan, blamed = report.plan, blamed_terms(report.findings)
+    rows, flagged = [], set()
+    for at, cells in enumerate(estimate_cells(report.problem, report.estimates)):
+        term, name = plan.terms[at], plan.names[at]
+        feature = term.column or ""
+        if feature in plan.levels and len(plan.places[feature]) > 1:
+            if at == plan.places[feature][0]:
+                rows.append(_factor_row(report, feature))
+            inflation = ""
+        else:
+            inflation = _inflation_text(report.estimates.inflation[at]) if feature else ""
+        if at in blamed:
+            flagged.add(len(rows))
+        rows.append([name, *cells, inflation])
     centring = "centred" if report.problem.has_intercept else "uncentred, as there is no intercept"
+    caption = [f"R² = {number(report.r_squared, 6)}. R² and VIFs are {centring}."]
+    if any(len(plan.places.get(name, ())) > 1 for name in plan.levels):
+        caption.append(
+            "A factor's adjusted VIF is GVIF^(1/(2·df)), to be set beside the square root of a VIF."
+        )
+    if plan.levels:
+        caption.append("Levels are measured from the one not listed.")
+    caption.append("Intervals assume independent errors of equal variance.")
     return Listing(
-        f"Coefficients for {report.plan.model.target}",
+        f"Least-squares coefficients for {plan.model.target}",
         ["term", "coefficient", "standard error", f"{CONFIDENCE:.0%} interval", "VIF"],
         rows,
         range(1, 5),
-        f"R² = {number(report.r_squared, 6)}. R² and VIFs are {centring}. A text column has one "
-        "generalized VIF (Fox and Monette), and its levels are measured from the one not listed. "
-        "Intervals use Student's t and assume independent errors of equal variance.",
-        {at for at, value in enumerate(estimates.inflation) if value >= ALARM}
-        | blamed_terms(report.findings),
+        " ".join(caption),
+        flagged,
     )
+
+
+def _factor_row(report: Report, name: str) -> list[str]:
+    label = f"{name} ({counted(len(report.plan.levels[name]), 'level')})"
+    return [label, "", "", "", f"adjusted {_inflation_text(report.adjusted_vif[name])}"]
+
+
+def _inflation_text(value: float) -> str:
+    return "∞" if np.isnan(value) else number(value, 3)
 
 
 def _indices(report: Report) -> Listing:
@@ -90,17 +132,13 @@ def _indices(report: Report) -> Listing:
     worst = list(zip(conditioning.indices, conditioning.proportions, strict=True))[::-1]
     for index, shares in worst[:_INDICES_SHOWN]:
         pairs = zip(report.plan.names, shares, strict=True)
-        rows.append(
-            [
-                number(index, 3),
-                listed(f"{name} ({share:.2f})" for name, share in pairs if share > 0.5),
-            ]
-        )
+        carried = listed(f"{name} ({share:.2f})" for name, share in pairs if share > 0.5)
+        rows.append([number(index, 3), carried or "none"])
     return Listing(
         "Largest condition indices",
         ["index", "terms with over half their variance on it"],
         rows,
         range(1),
         "Belsley's convention: columns at unit length, not centred, intercept included. "
-        f"An index above {INDEX_ALARM:g} that carries two or more terms marks a dependency.",
+        f"Above {INDEX_ALARM:g}, an index ties its terms together, if only through their offsets.",
     )

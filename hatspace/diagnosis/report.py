@@ -9,15 +9,18 @@ import numpy as np
 from geometry.conditioning import Conditioning, measure_conditioning
 from geometry.inference import Estimates, generalized_inflation, least_squares_estimates
 from geometry.problem import Problem
-from hatspace.diagnosis.findings import Finding, find_dependencies, term_families
+from hatspace.diagnosis.case import Case
+from hatspace.diagnosis.checklist import Item, checklist, false_alarms
+from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.notes import cautions, notes
 from hatspace.diagnosis.rows import NotableRow, fitted_and_leverage, notable_rows
-from hatspace.diagnosis.verdict import Item, Verdict, checklist, false_alarms, give_verdict
+from hatspace.diagnosis.search import diagnose
+from hatspace.diagnosis.verdict import THRESHOLDS, Verdict, give_verdict
 from hatspace.models.model import Model
 from hatspace.models.plan import Plan, plan_model
 from hatspace.models.problem import table_problem
-from hatspace.tables.table import HEAD_ROWS, Table
-from hatspace.wording import counted, listed
-from solvers.arrays import Indices
+from hatspace.tables.table import Table
+from hatspace.wording import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,8 +34,10 @@ class Report:
     false_alarms: list[str]
     estimates: Estimates
     vif: dict[str, float]
+    adjusted_vif: dict[str, float]
     conditioning: Conditioning
-    families: Indices
+    plain_terms: list[int]
+    """Numeric, and no part of a product or power, so that their VIFs speak of overlap."""
     notes: list[str]
     rows: list[NotableRow] = field(default_factory=list)
 
@@ -40,13 +45,23 @@ class Report:
     def r_squared(self) -> float | None:
         return self.problem.r_squared(self.problem.least_squares)
 
+    @property
+    def title(self) -> str:
+        file = f" in {self.table.name}" if self.table.name else ""
+        return f"Collinearity in the model for {self.plan.model.target}{file}"
+
+    @property
+    def basis(self) -> str:
+        """What the verdict rests on."""
+        rows = counted(self.problem.design.samples, "row")
+        source = f"{rows} of {self.table.name}" if self.table.name else rows
+        return f"From {source}, with {counted(len(self.plan.features), 'feature')}. {THRESHOLDS}"
+
     def with_rows(self) -> "Report":
         """With leverage and Cook's distance, which take a second pass over the table."""
-        alone = np.bincount(self.families)[self.families] == 1
         inflation = self.estimates.inflation
-        rows = notable_rows(
-            self.table, self.plan, self.problem, inflation, alone & np.isfinite(inflation)
-        )
+        judged = np.isin(np.arange(len(inflation)), self.plain_terms) & np.isfinite(inflation)
+        rows = notable_rows(self.table, self.plan, self.problem, inflation, judged)
         return replace(self, rows=rows)
 
     def to_dict(self, fitted: bool = False) -> dict[str, Any]:
@@ -56,7 +71,9 @@ class Report:
             _plain(estimates.coefficients + sign * estimates.margins) for sign in (-1, 1)
         )
         result = {
-            "verdict": f"{self.verdict.headline} {self.verdict.detail}",
+            "file": self.table.name or None,
+            "level": self.verdict.level,
+            "verdict": self.verdict.text,
             "rows_used": self.problem.design.samples,
             "rank": self.problem.span.rank,
             "r_squared": self.r_squared,
@@ -67,6 +84,9 @@ class Report:
                 for name, low, high in zip(names, lows, highs, strict=True)
             },
             "vif": dict(zip(self.vif, _plain(self.vif.values()), strict=True)),
+            "adjusted_vif": dict(
+                zip(self.adjusted_vif, _plain(self.adjusted_vif.values()), strict=True)
+            ),
             "condition_indices": _plain(conditioning.indices),
             "variance_proportions": conditioning.proportions.tolist(),
             "centred_condition_indices": _plain(conditioning.centred_indices),
@@ -76,6 +96,10 @@ class Report:
                     "exact": finding.exact,
                     "equation": finding.equation,
                     "kind": finding.kind,
+                    "features": list(finding.features),
+                    "explanation": finding.explanation,
+                    "drop": next(iter(finding.drops), None),
+                    "advice": finding.advice,
                 }
                 for finding in self.findings
             ],
@@ -111,72 +135,59 @@ class Report:
         return as_text(self)
 
 
-def make_report(table: Table, model: Model) -> Report:
+def make_report(table: Table, model: Model, remedied: bool = False) -> Report:
+    """`remedied` says that a remedy listed the features, so that the user did not choose them."""
     plan = plan_model(table, model)
     problem = table_problem(table, plan)
     estimates, conditioning = least_squares_estimates(problem), measure_conditioning(problem)
-    families = term_families(plan, table.head, estimates.inflation)
-    # Equations are in the user's own units, however the features are scaled for the fit.
-    unscaled = replace(plan, model=replace(plan.model, scaling="none"))
-    in_units = problem if plan.model.scaling == "none" else table_problem(table, unscaled)
-    findings = find_dependencies(in_units, unscaled, table.head, families)
+    case = Case(table, plan, problem, estimates.inflation)
+    in_units = case
+    if plan.model.scaling != "none":
+        # Equations are in the user's own units, however the features are scaled for the fit.
+        unscaled = replace(plan, model=replace(plan.model, scaling="none"))
+        in_units = replace(case, plan=unscaled, problem=table_problem(table, unscaled))
+    diagnosis = diagnose(in_units)
+    by_default = remedied or model.features is None
+    vif, adjusted_vif = _vif_by_feature(problem, plan, estimates)
+    products = {} if diagnosis.too_few_rows else in_units.products
+    related = set(products).union(*products.values())
     return Report(
         table,
         plan,
         problem,
-        give_verdict(problem, plan, findings, estimates.inflation),
-        checklist(problem, conditioning),
-        findings,
-        false_alarms(plan, findings, families, estimates.inflation, conditioning),
+        give_verdict(in_units, diagnosis, cautions(case, by_default)),
+        checklist(problem, conditioning, bool(diagnosis.findings)),
+        diagnosis.findings,
+        false_alarms(in_units, diagnosis, estimates.inflation, conditioning),
         estimates,
-        _vif_by_feature(problem, plan, estimates),
+        vif,
+        adjusted_vif,
         conditioning,
-        families,
-        _notes(table, plan, problem, by_default=model.features is None),
+        [
+            at
+            for name, (at, *_) in plan.places.items()
+            if case.is_single(name) and name not in related
+        ],
+        notes(case, by_default),
     )
 
 
-def _vif_by_feature(problem: Problem, plan: Plan, estimates: Estimates) -> dict[str, float]:
-    vif = {}
-    for at, term in enumerate(plan.terms):
-        if term.is_number:
-            vif[plan.names[at]] = float(estimates.inflation[at])
-        elif term.column and term.column not in vif:
-            levels = [
-                place for place, other in enumerate(plan.terms) if other.column == term.column
-            ]
-            vif[term.column] = generalized_inflation(problem, levels)
-    return vif
-
-
-def _notes(table: Table, plan: Plan, problem: Problem, by_default: bool) -> list[str]:
-    notes, model = list(table.notes), plan.model
-    if left_out := table.rows - problem.design.samples:
-        gaps = (f"{name!r} ({table.columns[name].missing:,})" for name in sorted(plan.gaps))
-        notes.append(
-            f"Left out {counted(left_out, 'incomplete row')} of {table.rows:,}"
-            f"{_first_gaps(table, plan)}. Values are missing in {listed(gaps)}."
-        )
-    for name, profile in table.columns.items():
-        if name in plan.features and len(profile.levels) < len(profile.spellings):
-            notes.append(
-                f"In {name!r}, spellings that differ only in case or a stop are one level."
-            )
-        elif name not in (model.target, *plan.features) and (reason := table.why_unusable(name)):
-            notes += [f"Left out column {name!r}: {reason}."] * by_default
-    if model.scaling != "none" and model.intercept:
-        notes.append(f"Numeric features are {model.scaling}d before any powers are taken.")
-    return notes
-
-
-def _first_gaps(table: Table, plan: Plan) -> str:
-    # A scene keeps its drawn rows apart, so the first rows are in the heads of both parts.
-    heads = [part.head for part in table.parts or (table,)]
-    rows = np.sort(np.concatenate([head.rows[~head.complete(plan.gaps)] for head in heads]))
-    rows = rows[rows <= HEAD_ROWS]
-    return (
-        f", starting with data row{'s' * (len(rows) > 1)} {listed(rows[:5])}" if len(rows) else ""
-    )
+def _vif_by_feature(
+    problem: Problem, plan: Plan, estimates: Estimates
+) -> tuple[dict[str, float], dict[str, float]]:
+    """The VIFs, in which each power has its own, and the adjusted VIFs."""
+    vif, adjusted = {}, {}
+    for name, terms in plan.places.items():
+        if len(terms) == 1:
+            whole = float(estimates.inflation[terms[0]])
+            adjusted[name] = whole**0.5
+        else:
+            whole, adjusted[name] = generalized_inflation(problem, terms)
+        if name in plan.levels:
+            vif[name] = whole
+        else:
+            vif |= {plan.names[at]: float(estimates.inflation[at]) for at in terms}
+    return vif, adjusted
 
 
 def _plain(values: Iterable[float]) -> list[float | None]:

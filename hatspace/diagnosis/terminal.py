@@ -1,52 +1,73 @@
 """The report for a terminal."""
 
+import codecs
 import io
 import re
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.padding import Padding
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from hatspace.diagnosis.listings import Listing, listings
+from hatspace.diagnosis.listings import Listing, cross_listing, listings
 from hatspace.diagnosis.report import Report
-from hatspace.diagnosis.verdict import THRESHOLDS
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_COLOURS = {"clean": "green", "overlap": "yellow", "few rows": "yellow", "exact": "red"}
-
-
-def plain_text(text: str, style: str = "") -> Text:
-    """Users' names may hold markup or escape codes, and neither may act."""
-    return Text(_CONTROLS.sub("\ufffd", text), style, overflow="fold")
+_COLOURS = {
+    "clean": "green",
+    "overlap": "yellow",
+    "few rows": "yellow",
+    "exact": "red",
+    "leak": "red",
+}
+_RULED = box.Box("    \n" * 2 + " -- \n" + "    \n" * 5, ascii=True)
+_IN_ASCII = str.maketrans(
+    {
+        "−": "-", "—": "-", "≈": "~", "×": "x", "·": "*", "²": "^2", "ᵀ": "'", "∞": "inf",
+        "✓": "ok", "✗": "FAIL", "…": "...",
+    }
+)  # fmt: skip
 
 
 def print_report(report: Report, console: Console) -> None:
-    def line(text: str, style: str = "", indent: int = 0) -> None:
-        console.print(Padding(plain_text(text, style), (0, 0, 0, indent), expand=False))
+    def show(content: RenderableType, indent: int = 0) -> None:
+        lines = console.render_lines(Padding(content, (0, 0, 0, indent)), pad=False)
+        console.print(Segments(part for line in lines for part in _trimmed(line)), end="")
 
-    line(report.verdict.headline, f"bold {_COLOURS[report.verdict.level]}")
-    line(report.verdict.detail)
-    line(THRESHOLDS, "dim")
-    for finding in report.findings:
+    def line(text: str, style: str = "", indent: int = 0) -> None:
+        if text:
+            show(_text(text, console, style), indent)
+
+    def heading(text: str) -> None:
         console.print()
-        line(finding.title, "bold")
-        line(finding.equation, "cyan", 2)
+        line(text, "bold")
+
+    verdict = report.verdict
+    line(verdict.headline, f"bold {_COLOURS[verdict.level]}")
+    line(verdict.advice, "bold")
+    for caution in verdict.cautions:
+        line(caution, "yellow")
+    line(verdict.detail)
+    line(report.basis, "dim")
+    for finding in report.findings:
+        heading(finding.title)
+        line(finding.equation or "", "cyan", 2)
         line(finding.explanation, indent=2)
+        if finding.cross_table:
+            show(_table(cross_listing(finding.cross_table), console), 2)
+        line(finding.advice, indent=2)
     for title, remarks in (("Not a problem", report.false_alarms), ("Notes", report.notes)):
         if remarks:
-            console.print()
-            line(title, "bold")
+            heading(title)
             for remark in remarks:
                 line(remark, indent=2)
     for listing in listings(report).values():
         if listing.rows:
-            console.print()
-            line(listing.title, "bold")
-            console.print(_table(listing))
-            if listing.caption:
-                line(listing.caption, "dim")
+            heading(listing.title)
+            show(_table(listing, console))
+            line(listing.caption, "dim")
 
 
 def as_text(report: Report) -> str:
@@ -55,12 +76,33 @@ def as_text(report: Report) -> str:
     return text.getvalue()
 
 
-def _table(listing: Listing) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+def _text(text: str, console: Console, style: str = "") -> Text:
+    """Users' names may hold markup or escape codes, and neither may act."""
+    text = _CONTROLS.sub("\ufffd", text)
+    encoding = codecs.lookup(console.encoding).name
+    if not encoding.startswith("utf"):
+        # Redirected on Windows, output is in a code page that lacks most of the symbols.
+        text = text.translate(_IN_ASCII).encode(encoding, "backslashreplace").decode(encoding)
+    return Text(text, style, overflow="fold")
+
+
+def _trimmed(line: list[Segment]) -> list[Segment]:
+    """Without the spaces that pad it to the width of its block."""
+    while line and not line[-1].text.strip():
+        line.pop()
+    if line:
+        line[-1] = Segment(line[-1].text.rstrip(), line[-1].style)
+    return [*line, Segment.line()]
+
+
+def _table(listing: Listing, console: Console) -> Table:
+    table = Table(box=_RULED if console.options.ascii_only else box.SIMPLE_HEAD, show_edge=False)
     for at, heading in enumerate(listing.headings):
         table.add_column(
-            heading, justify="right" if at in listing.numeric else "left", overflow="fold"
+            _text(heading, console),
+            justify="right" if at in listing.numeric else "left",
+            overflow="fold",
         )
     for row in listing.rows:
-        table.add_row(*map(plain_text, row))
+        table.add_row(*(_text(cell, console) for cell in row))
     return table

@@ -1,160 +1,157 @@
-"""The verdict, the checklist, and overlap that only looks like a problem."""
+"""The verdict: what is wrong, what to do about it, and what was not seen."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal
 
-import numpy as np
+from geometry.chance import CHANCE
+from geometry.overlap import ALARM
+from hatspace.diagnosis.case import Case
+from hatspace.diagnosis.drops import effect_on_fit, free_drop, lost_share, times, with_rows_regained
+from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.near import MOST_GROUPS
+from hatspace.diagnosis.search import Diagnosis
+from hatspace.wording import counted, listed, number, percent
 
-from geometry.conditioning import Conditioning
-from geometry.overlap import ALARM, CHANCE, MOST_GROUPS
-from geometry.problem import Problem
-from hatspace.diagnosis.findings import Finding, blamed_terms
-from hatspace.models.plan import Plan
-from hatspace.wording import counted, listed, number
-from solvers.arrays import Array, Indices
+Level = Literal["clean", "overlap", "exact", "leak", "few rows"]
 
-INDEX_ALARM = 30.0
 THRESHOLDS = (
     f"Overlap is reported from a VIF of {ALARM:g}, if unrelated columns would reach it less than "
-    f"once in {1 / CHANCE:,.0f} tables of this size. The {MOST_GROUPS} worst groups are shown. "
-    "Exact means to 13 digits."
+    f"once in {1 / CHANCE:,.0f} tables of this size. Exact means to 13 digits."
 )
 _SAFE_FOR_PREDICTION = "This hurts the coefficients, but not predictions for rows like these."
+_TOO_GOOD = 0.999
+_MORE_ROWS = "Add rows, choose fewer features, or use ridge."
 
 
 @dataclass(frozen=True)
 class Verdict:
-    level: Literal["clean", "overlap", "exact", "few rows"]
+    level: Level
     headline: str
+    advice: str
     detail: str
+    cautions: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, (self.headline, self.advice, *self.cautions, self.detail)))
 
 
-class Item(NamedTuple):
-    label: str
-    value: str
-    fine: bool | None
-    """None where the figure is no test."""
-    remark: str
+def give_verdict(case: Case, diagnosis: Diagnosis, cautions: list[str]) -> Verdict:
+    leaks = [found for found in diagnosis.findings if found.kind == "leak"]
+    exact = [found for found in diagnosis.findings if found.exact and found not in leaks]
+    near = [found for found in diagnosis.findings if not found.exact and found not in leaks]
+    if diagnosis.too_few_rows:
+        verdict = _too_few_rows(case, diagnosis.too_few_rows)
+    elif leaks:
+        verdict = _leak(case, leaks[0], len(exact) + len(near))
+    elif exact:
+        verdict = _exact(case, diagnosis, exact, near)
+    elif near:
+        verdict = _overlap(case, diagnosis, near)
+    else:
+        verdict = _without_findings(case, diagnosis, bool(cautions))
+    if diagnosis.unfinished:
+        more = f"Only the {MOST_GROUPS} worst near dependencies are shown."
+        verdict = replace(verdict, detail=f"{verdict.detail} {more}")
+    return replace(verdict, cautions=(*cautions,))
 
 
-def give_verdict(
-    problem: Problem, plan: Plan, findings: list[Finding], inflation: Array
-) -> Verdict:
-    def blamed(group: list[Finding]) -> str:
-        terms = (plan.terms[at] for finding in group for at in finding.terms)
-        return listed(dict.fromkeys(term.column for term in terms if term.column), most=6)
+def _too_few_rows(case: Case, rows: int) -> Verdict:
+    samples, terms = case.problem.design.samples, counted(len(case.plan.terms), "term")
+    count = f"{rows:,}" if rows == samples else f"{rows:,} distinct (of {samples:,})"
+    return Verdict(
+        "few rows",
+        f"Too few rows: {count} for {terms}.",
+        _MORE_ROWS,
+        f"These terms could fit any target at {counted(rows, 'distinct row')}, "
+        "so the fit proves nothing.",
+    )
 
-    design, exact = problem.design, [finding for finding in findings if finding.exact]
-    if problem.spare_rows < 1:
-        headline = f"Too few rows: {design.samples:,} for {counted(design.count, 'term')}."
-        return Verdict(
-            "few rows", headline, "The fit passes through every row, so it proves nothing."
-        )
-    if exact:
-        lost, near = design.count - problem.span.rank, findings[len(exact) :]
-        unknown = counted(int((~problem.span.determined).sum()), "coefficient")
-        return Verdict(
-            "exact",
-            f"{counted(lost, 'column')} add{'s' * (lost == 1)} nothing: look at {blamed(exact)}.",
-            f"The data cannot determine {unknown}. "
-            + (f"There is heavy overlap too, in {blamed(near)}. " if near else "")
-            + _SAFE_FOR_PREDICTION,
-        )
-    if findings:
-        worst = number(findings[0].inflation ** 0.5, 2)
-        return Verdict(
-            "overlap",
-            f"Heavy overlap in {blamed(findings)}.",
-            f"Standard errors are up to {worst} times as large as they would be without it, "
-            f"so signs can flip. {_SAFE_FOR_PREDICTION}",
-        )
-    by_luck = (design.samples - 1) / problem.spare_rows
-    if by_luck > 2 and (inflation >= ALARM).any():
+
+def _leak(case: Case, leak: Finding, others: int) -> Verdict:
+    verb = "give" if len(leak.features) > 1 else "gives"
+    detail = "Until then, R² and the other coefficients say little."
+    if others:
+        detail += f" The features also overlap, in {counted(others, 'group')} below."
+    headline = f"{listed(leak.features, 6)} {verb} {case.plan.model.target} away: a leak, or a law."
+    return Verdict("leak", headline, leak.advice, detail)
+
+
+def _exact(case: Case, diagnosis: Diagnosis, exact: list[Finding], near: list[Finding]) -> Verdict:
+    span = case.problem.span
+    lost, drops = len(case.plan.terms) - span.rank, _drops(exact)
+    advice = f"Drop {listed(drops)}: {free_drop(case, drops)}." if drops else ""
+    if stubborn := [found for found in exact if not found.drops]:
+        advice += f" No drop is offered for {_blamed(case, stubborn)}: see below."
+    if all(found.kind == "spectrum" for found in exact):
+        advice = exact[0].advice
+    unknown = counted(int((~span.determined).sum()), "coefficient")
+    detail = f"The data cannot determine {unknown}: look at {_blamed(case, exact)}. "
+    if near:
+        detail += f"There is overlap too, in {_blamed(case, near)}{_worst(diagnosis, near)}. "
+    return Verdict(
+        "exact",
+        f"{counted(lost, 'column')} {'adds' if lost == 1 else 'add'} nothing to the others.",
+        advice.strip(),
+        detail + _SAFE_FOR_PREDICTION,
+    )
+
+
+def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:
+    steps = []
+    if rows := sorted({found.row for found in near if found.row}):
+        steps.append(f"Check data {'rows' if len(rows) > 1 else 'row'} {listed(rows)}.")
+    drops = _drops(near)
+    if any(found.kind == "spectrum" for found in near):
+        steps.append("Use principal components or ridge.")
+    elif drops:
+        effect = with_rows_regained(case, drops, effect_on_fit(case, lost_share(case, drops)))
+        steps.append(f"To read the coefficients, drop {listed(drops, MOST_GROUPS)}: {effect}.")
+        steps.append("Ridge would keep every feature, at the price of bias.")
+    else:
+        steps.append("Keep these features, and read their coefficients together, not one by one.")
+    if worst := _worst(diagnosis, near):
+        headline = f"Heavy overlap in {_blamed(case, near)}{worst}."
+    else:
+        headline = f"One row hides an exact dependency in {_blamed(case, near)}."
+    return Verdict("overlap", headline, " ".join(steps), _SAFE_FOR_PREDICTION)
+
+
+def _without_findings(case: Case, diagnosis: Diagnosis, partial: bool) -> Verdict:
+    worst = max(diagnosis.true_inflation.values(), default=1.0)
+    if worst >= ALARM:
+        high = (name for name, value in diagnosis.true_inflation.items() if value >= ALARM)
         return Verdict(
             "few rows",
-            "No column is to blame, but rows are few.",
-            f"With {design.samples} rows for {design.count} terms, unrelated columns reach a VIF "
-            f"of about {number(by_luck, 2)} by luck. More rows or fewer columns would help.",
+            "Too few rows to tell overlap from luck.",
+            _MORE_ROWS,
+            f"VIFs reach {number(worst, 3)}, in {listed(case.in_table_order(high), 4)}. With "
+            f"{counted(case.distinct_rows, 'distinct row')} for "
+            f"{counted(len(case.plan.terms), 'term')}, unrelated columns can do that too.",
         )
-    return Verdict(
-        "clean", "Nothing to fix.", "No column comes close to following from the others."
-    )
+    detail = f"overlap makes no standard error more than {times(worst)} times as large."
+    if len(diagnosis.true_inflation) < 2:
+        detail = "it takes two features to overlap."
+    elif times(worst) == "1":
+        detail = "the features hardly overlap at all."
+    detail = f"Powers and products aside, {detail}" if case.products else detail.capitalize()
+    fit = case.problem.r_squared(case.problem.least_squares) or 0.0
+    if fit > _TOO_GOOD and case.problem.has_intercept:
+        detail += f" But the fit explains {percent(fit)} of the target, which may mean a leak."
+    if partial:
+        return Verdict("clean", "Only part of the table was checked, and it is fine.", "", detail)
+    return Verdict("clean", "Nothing to fix.", "", detail)
 
 
-def false_alarms(
-    plan: Plan,
-    findings: list[Finding],
-    families: Indices,
-    inflation: Array,
-    conditioning: Conditioning,
-) -> list[str]:
-    """Why other tools' figures may look alarming where nothing is wrong."""
-    remarks, blamed = [], blamed_terms(findings)
-    for family in np.flatnonzero(np.bincount(families) > 1):
-        members = np.flatnonzero(families == family)
-        if (
-            (inflation[members] >= ALARM).any()
-            and plan.terms[family].is_number
-            and blamed.isdisjoint(members)
-        ):
-            remarks.append(
-                f"{listed(plan.names[at] for at in members)} have high VIFs only because they are "
-                "powers of one column. The curve is well determined, and centring before taking "
-                "powers lowers the VIFs without changing it."
-            )
-    scaled, centred = conditioning.indices[-1], conditioning.centred_indices.max(initial=1)
-    if plan.model.intercept and INDEX_ALARM < scaled < np.inf and scaled > 5 * centred:
-        remarks.append(
-            f"Offsets raise the condition index from {number(centred, 3)} to {number(scaled, 3)}: "
-            "a column far from zero resembles the intercept. Centring removes that part."
-        )
-    if np.inf > conditioning.raw > INDEX_ALARM * scaled:
-        remarks.append(
-            f"Units raise the condition number from {number(scaled, 3)} to "
-            f"{number(conditioning.raw, 3)}. That part is no overlap, and rescaling removes it."
-        )
-    return remarks
+def _blamed(case: Case, findings: list[Finding]) -> str:
+    return listed(dict.fromkeys(name for found in findings for name in found.features), 6)
 
 
-def checklist(problem: Problem, conditioning: Conditioning) -> list[Item]:
-    rows, count, rank = problem.design.samples, problem.design.count, problem.span.rank
-    standardised, exponent = (
-        conditioning.centred_indices.max(initial=1),
-        conditioning.log_determinant,
-    )
-    determinant = "0" if rank < count else f"{10 ** (exponent % 1):.1f}e{number(exponent // 1, 9)}"
-    return [
-        Item(
-            "Shapes",
-            f"X is {rows:,} × {count}, y is {rows:,} × 1",
-            rows > count,
-            "There must be more rows than terms.",
-        ),
-        Item(
-            "Intercept",
-            "present" if problem.has_intercept else "absent",
-            problem.has_intercept or None,
-            "Without one, the fit is forced through the origin and R² is uncentred.",
-        ),
-        Item(
-            "Rank", f"{rank} of {count}", rank == count, "Each lost rank is one exact dependency."
-        ),
-        Item(
-            "Condition number, as given",
-            number(conditioning.raw, 3),
-            None,
-            "It mixes overlap with units and offsets.",
-        ),
-        Item(
-            "Condition number, standardised",
-            number(standardised, 3),
-            bool(standardised <= INDEX_ALARM),
-            f"Overlap alone. Above {INDEX_ALARM:g} is severe.",
-        ),
-        Item(
-            "det(XᵀX)",
-            determinant,
-            None,
-            "It misleads: metres to millimetres in one column multiplies it by a million.",
-        ),
-    ]
+def _drops(findings: list[Finding]) -> list[str]:
+    return list(dict.fromkeys(name for found in findings for name in found.drops))
+
+
+def _worst(diagnosis: Diagnosis, near: list[Finding]) -> str:
+    """A clause that gives the largest inflation of any feature in these findings."""
+    worst = max(diagnosis.inflation.get(name, 1.0) for found in near for name in found.features)
+    return f": standard errors are up to {times(worst)} times as large" if worst >= ALARM else ""

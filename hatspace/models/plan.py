@@ -29,10 +29,21 @@ class Plan:
     gaps: frozenset[str]
     """The columns whose missing values leave rows out."""
     rounding: Array
+    levels: dict[str, list[str]]
+    """Of each factor in the complete rows, with its base level first."""
 
     @property
     def features(self) -> tuple[str, ...]:
         return self.model.features or ()
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """Where each feature's terms are. A factor with one level has none, and is not here."""
+        places: dict[str, list[int]] = {}
+        for at, term in enumerate(self.terms):
+            if term.column is not None:
+                places.setdefault(term.column, []).append(at)
+        return places
 
     @cached_property
     def names(self) -> list[str]:
@@ -107,7 +118,8 @@ def plan_model(table: Table, model: Model, also_complete: Iterable[str] = ()) ->
         for term in terms
     ]
     (target,) = column_terms(model.target, profiles[model.target], model.intercept)
-    return Plan(model, tuple(terms), target, gaps, np.array(rounding, dtype=np.float64))
+    levels = {name: profiles[name].levels for name in factors}
+    return Plan(model, tuple(terms), target, gaps, np.array(rounding, dtype=np.float64), levels)
 
 
 def column_terms(

@@ -5,20 +5,22 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from geometry.inference import Estimates
+from geometry.inference import Estimates, worst_inflation
 from geometry.remedies import linear_estimates
 from hatspace.diagnosis import document
 from hatspace.diagnosis.equations import linear_sum
-from hatspace.diagnosis.listings import Listing, coefficient_text
+from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.listings import Listing, estimate_cells
 from hatspace.elements import tag
-from hatspace.models.edits import in_own_units
+from hatspace.models.edits import Edit, in_own_units
 from hatspace.scenes.methods import SHRINKING
 from hatspace.scenes.scene import Method
 from hatspace.scenes.study import Study
 from hatspace.scenes.validation import FOLDS, held_out_error
-from hatspace.wording import number
+from hatspace.wording import counted, listed, number
 
 _NO_CHANGE = 0.005
+_DUST = 1e-20
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Comparison:
     remarks: list[str]
     formulas: list[str]
     listing: Listing
+    first_verdict: str
+    treated: list[Finding]
+    """What was found at first and is found no longer, which is why the remedy was applied."""
 
     def described(self) -> list[Element]:
         changes = (
@@ -39,6 +44,9 @@ class Comparison:
             tag("p", " ".join(self.remarks)),
             *(tag("code", formula) for formula in self.formulas),
             document.listing(self.listing),
+            tag("h3", "Found before the remedy"),
+            tag("p", self.first_verdict),
+            *(document.finding(replace(found, advice="")) for found in self.treated),
         ]
 
 
@@ -58,37 +66,57 @@ def compare(after: Study) -> Comparison | None:
     estimates = [linear_estimates(study.problem, study.fit) for study in studies]
     gaps = before.plan.gaps | after.plan.gaps
     errors = [held_out_error(study, gaps) for study in studies]
-    worst = [_worst_inflation(*pair) for pair in zip(studies, estimates, strict=True)]
+    worst = [max(found.values(), default=np.nan) for found in map(_inflations, studies, estimates)]
     fits = [study.problem.r_squared(study.squares) for study in studies]
     headlines = [
         ("Worst VIF", number(worst[0], 3), number(worst[1], 3)),
         ("Cross-validated error", number(errors[0]), number(errors[1])),
         ("R²", number(fits[0]), number(fits[1])),
     ]
-    formulas = [
-        f"{edit.column} = {linear_sum(in_own_units(edit), 5)}"
-        for edit in after.sources.combinations
-    ]
+    formulas = [_formula(edit) for edit in after.sources.combinations]
+    first = before.report
+    still_found = {(found.kind, found.features) for found in after.report.findings}
+    treated = [found for found in first.findings if (found.kind, found.features) not in still_found]
     remarks = [*_costs(before, after), _on_prediction(*errors)]
-    return Comparison(headlines, remarks, formulas, _listing(studies, estimates))
+    listing = _listing(studies, estimates)
+    return Comparison(headlines, remarks, formulas, listing, first.verdict.headline, treated)
 
 
-def _worst_inflation(study: Study, estimates: Estimates) -> float:
-    features = estimates.inflation[int(study.problem.has_intercept) :]
-    return float(np.nan_to_num(features, nan=np.inf).max()) if len(features) else np.nan
+def _formula(edit: Edit) -> str:
+    """Weights are rounded first, and the constant then follows, so that offsets cancel."""
+    *members, constant = edit.weights
+    short = replace(edit, weights=(*(float(f"{weight:.6g}") for weight in members), constant))
+    parts = [(weight if name else round(weight, 6), name) for weight, name in in_own_units(short)]
+    return f"{edit.column} = {linear_sum(parts)}"
+
+
+def _inflations(study: Study, estimates: Estimates) -> dict[int, float]:
+    """By term. A factor has one, at its first level: that of its worst contrast."""
+    found = {}
+    for name, terms in study.plan.places.items():
+        for group in [terms] if name in study.plan.levels else [[term] for term in terms]:
+            found[group[0]] = worst_inflation(study.problem, estimates, group)
+    return found
 
 
 def _costs(before: Study, after: Study) -> list[str]:
     remarks, old, new = [], before.plan.model, after.plan.model
-    if old.features != new.features:
-        same_rows = before.problem.design.samples == after.problem.design.samples
-        if same_rows and before.problem.span.rank == after.problem.span.rank:
-            remarks.append("What was removed added nothing, so the fit is exactly the same.")
-        else:
-            remarks.append(
-                "The columns that remain now stand in for those removed: steadier, but biased if "
-                "those had effects of their own."
-            )
+    if regained := max(after.problem.design.samples - before.problem.design.samples, 0):
+        remarks.append(f"The fit has {counted(regained, 'more row')}, which gaps had kept out.")
+    removed = [name for name in before.plan.places if name not in after.plan.features]
+    added = [name for name in after.plan.features if name not in before.plan.features]
+    terms = [term for name in removed for term in before.plan.places[name]]
+    if terms and before.problem.loss_without(terms) > _DUST * before.problem.total_squares:
+        remarks.append(
+            "The columns that remain now stand in for those removed: steadier, but biased if "
+            "those had effects of their own."
+        )
+    elif terms:
+        alone = not (regained or added or after.scene.method.name in SHRINKING)
+        same = ", so the fit is exactly the same" if alone and old.degrees == new.degrees else ""
+        remarks.append(f"What was removed added nothing{same}.")
+    if joined := [name for name in added if name not in dict(new.combined)]:
+        remarks.append(f"The model has also gained {listed(joined)}.")
     if old.scaling != new.scaling:
         remarks.append(
             "Rescaling changes the units of the coefficients, not the fit. It cures no overlap"
@@ -111,29 +139,20 @@ def _on_prediction(before: float, after: float) -> str:
 
 
 def _listing(studies: tuple[Study, Study], estimates: list[Estimates]) -> Listing:
-    def cells(study: Study, found: Estimates, name: str) -> list[str]:
-        if name not in study.plan.names:
-            return ["", "", ""]
-        at = study.plan.names.index(name)
-        is_feature = study.plan.terms[at].column is not None
-        inflation = number(np.nan_to_num(found.inflation[at], nan=np.inf), 3) if is_feature else ""
-        return [
-            coefficient_text(found.coefficients[at]),
-            number(found.standard_errors[at], 3),
-            inflation,
-        ]
-
-    names = dict.fromkeys(name for study in studies for name in study.plan.names)
-    columns = ["standard error", "VIF"]
+    before, after = map(_cells_by_term, studies, estimates)
+    columns, blank = ["standard error", "VIF"], ["", "", ""]
     return Listing(
         "Before and after, by term",
         ["term", "before", *columns, "after", *columns],
-        [
-            [name, *cells(studies[0], estimates[0], name), *cells(studies[1], estimates[1], name)]
-            for name in names
-        ],
+        [[name, *before.get(name, blank), *after.get(name, blank)] for name in before | after],
         range(1, 7),
         f"The error is the root mean square on held-out rows, over {FOLDS} folds of the rows that "
         "both models can use. Scales, combining weights and an automatic λ come from the training "
-        "rows alone.",
+        "rows alone. A factor's VIF is that of its worst contrast.",
     )
+
+
+def _cells_by_term(study: Study, estimates: Estimates) -> dict[str, list[str]]:
+    inflation = {at: number(value, 3) for at, value in _inflations(study, estimates).items()}
+    cells = enumerate(estimate_cells(study.problem, estimates))
+    return {study.plan.names[at]: [*row[:2], inflation.get(at, "")] for at, row in cells}

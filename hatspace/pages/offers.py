@@ -3,12 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from geometry.remedies import tuned_components
 from hatspace.diagnosis.charts import pair_of
 from hatspace.diagnosis.findings import Finding
 from hatspace.diagnosis.report import Report
 from hatspace.scenes.remedies import can_combine
 from hatspace.scenes.study import Study
-from hatspace.wording import shortened
+from hatspace.wording import counted, listed, shortened
+
+_ALIKE = 0.8
+"""The least correlation between columns that may be averaged."""
 
 
 @dataclass(frozen=True)
@@ -20,15 +26,29 @@ class Offer:
 
 
 def offers(study: Study, report: Report, finding: Finding) -> list[Offer]:
-    terms = report.plan.terms
     pair = [report.plan.names[term] for term in pair_of(report, finding)]
     found = [Offer("See in 3D", {"type": "set_pair", "terms": pair})]
-    if finding.lead is not None and (lead := terms[finding.lead].column):
-        found.append(Offer(f"Drop {shortened(lead, 18)}", {"type": "drop", "columns": [lead]}))
-    members = list(dict.fromkeys(filter(None, (terms[at].column for at in finding.terms))))
-    # Averaging suits columns that measure one thing, which an exact sum's parts do not.
-    combinable = not finding.exact and all(can_combine(study, name) for name in members)
-    if combinable and len(members) > 1:
+    if drops := finding.drops:
+        names = listed(shortened(name, 18) for name in drops)
+        label = f"Drop {names if len(drops) < 3 else counted(len(drops), 'feature')}"
+        found.append(Offer(label, {"type": "drop", "columns": [*drops]}, finding.advice))
+    if finding.kind in ("spectrum", "wide"):
+        count = tuned_components(report.problem)
+        hint = "That many should predict best, by generalized cross-validation"
+        action = {"type": "use_components", "value": count}
+        found.append(Offer(f"Use {counted(count, 'principal component')}", action, hint))
+    elif _can_average(study, report, finding):
         hint = "Replace them by the mean of their z-scores"
-        found.append(Offer("Combine", {"type": "combine", "columns": members}, hint))
+        found.append(Offer("Combine", {"type": "combine", "columns": [*finding.features]}, hint))
     return found
+
+
+def _can_average(study: Study, report: Report, finding: Finding) -> bool:
+    """Averaging suits columns that measure one thing, which a sum's parts do not."""
+    if finding.exact or finding.kind == "leak" or len(finding.features) < 2:
+        return False
+    if not all(can_combine(study, name) for name in finding.features):
+        return False
+    places = np.array(finding.terms) - report.problem.has_intercept
+    alike = np.abs(report.conditioning.correlations[np.ix_(places, places)]).min() >= _ALIKE
+    return bool(alike) and set(finding.terms) <= set(report.plain_terms)

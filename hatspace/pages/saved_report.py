@@ -3,12 +3,20 @@
 from typing import IO
 
 from hatspace.diagnosis.html import standalone_page
-from hatspace.diagnosis.report import make_report
+from hatspace.elements import tag
 from hatspace.pages.comparison import compare, diagnosed
+from hatspace.scenes.methods import SHRINKING
 from hatspace.scenes.study import Study
+
+_UNSHRUNK = (
+    "The findings, the charts and the table of coefficients describe ordinary least squares on "
+    "these features. Only the figures after the remedy, below, are shrunk."
+)
 
 
 def write_report(study: Study, file: IO[bytes]) -> None:
     comparison = compare(diagnosed(study))
-    report = make_report(study.table, study.scene.model).with_rows()
-    file.write(standalone_page(report, comparison.described() if comparison else ()).encode())
+    remedies = comparison.described() if comparison else []
+    if study.scene.method.name in SHRINKING:
+        remedies.insert(1, tag("p", _UNSHRUNK))
+    file.write(standalone_page(study.report.with_rows(), remedies).encode())

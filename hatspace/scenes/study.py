@@ -74,7 +74,7 @@ class Study:
     def report(self) -> "Report":
         from hatspace.diagnosis.report import make_report  # Explore starts without it.
 
-        return make_report(self.table, self.scene.model)
+        return make_report(self.table, self.scene.model, self.scene.baseline is not None)
 
     @cached_property
     def labels(self) -> dict[str, str]:

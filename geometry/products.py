@@ -1,0 +1,97 @@
+"""Columns that are products or powers of others, whatever the units of each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from geometry.columns import regress
+from geometry.rounding import rounding_step
+from solvers.arrays import Array, Indices, column_lengths, nonzero
+from solvers.standardise import centred
+
+_EXPLAINED = 0.99
+"""Of what a column's parents leave unexplained, the share that their product must explain."""
+_POWERS = range(3, 7)
+_MOST_CANDIDATES = 4
+
+
+class Product(NamedTuple):
+    column: int
+    factors: tuple[int, ...]
+    """A power repeats its column."""
+
+    @property
+    def parents(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(self.factors))
+
+
+def likely_products(sample: Array, numeric: Indices) -> list[Product]:
+    """Candidates, from some of the rows. A product, and one of its factors, is `numeric`."""
+    unit = centred(sample, np.ones(len(sample)))
+    unit /= nonzero(column_lengths(unit))
+    found: dict[int, list[Product]] = {}
+    for first in numeric.tolist():
+        raw = sample[:, first] / (np.abs(sample[:, first]).max() or 1)
+        factors = [(first, second) for second in range(sample.shape[1])]
+        factors += [(first,) * power for power in _POWERS]
+        products = np.column_stack([unit * unit[:, [first]], *(raw**power for power in _POWERS)])
+        products = centred(products, np.ones(len(sample)))
+        products /= nonzero(column_lengths(products))
+
+        # Take the first parent out of everything, and the second out of its own product.
+        rest = unit - np.outer(unit[:, first], unit[:, first] @ unit)
+        products -= np.outer(unit[:, first], unit[:, first] @ products)
+        seconds = np.column_stack([_directions(rest), np.zeros((len(sample), len(_POWERS)))])
+        products = _directions(products - seconds * np.einsum("ij,ij->j", seconds, products))
+        targets = _directions(rest[:, numeric])
+        left = 1 - (seconds.T @ targets) ** 2
+        explained = (products.T @ targets) ** 2
+        for at, target in np.argwhere((left > 1e-13) & (explained >= _EXPLAINED * left)).tolist():
+            product = Product(int(numeric[target]), tuple(sorted(factors[at])))
+            if product.column not in product.factors:
+                found.setdefault(product.column, []).append(product)
+
+    def doubt(product: Product) -> tuple[bool, int, Product]:
+        """Over a narrow range x is also a parabola in x², so plain products come first."""
+        return not _is_plain(sample, product), len(product.factors), product
+
+    telling = ([it for it in group if _is_telling(sample, it)] for group in found.values())
+    best = (sorted(set(group), key=doubt)[:_MOST_CANDIDATES] for group in telling)
+    return sorted((product for group in best for product in group), key=doubt)
+
+
+def product_columns(values: Array, product: Product, centres: Array) -> Array:
+    """The constant, the parents, their product, and last the column that it should give."""
+    shifted = values - centres
+    factors = (shifted if len(product.factors) == 2 else values)[:, product.factors]
+    parts = [np.ones(len(values)), shifted[:, product.parents], factors.prod(axis=1)]
+    return np.column_stack([*parts, shifted[:, product.column]])
+
+
+def is_product(factor: Array, samples: int, values: Array) -> bool:
+    """From the factor of `product_columns` on all the rows, and some of the column's values."""
+    miss = regress(factor[:, :-1], factor[:, -1])[1]
+    without = regress(factor[:, :-2], factor[:, -1])[1]
+    # float32 keeps seven digits, and says so no longer once its units are changed.
+    rounding = rounding_step(values) / 2 + 2e-7 * float(np.sqrt(np.mean(values**2)))
+    return bool(miss <= rounding * samples**0.5 and miss**2 < (1 - _EXPLAINED) * without**2)
+
+
+def _directions(columns: Array) -> Array:
+    """At unit length. Columns that were no longer than 1, and are now only rounding, become 0."""
+    lengths = column_lengths(columns)
+    return columns / np.where(lengths > 1e-11, lengths, np.inf)
+
+
+def _is_plain(sample: Array, product: Product) -> bool:
+    """A multiple of the product itself, with no offsets."""
+    scaled = sample[:, product.factors] / nonzero(np.abs(sample[:, product.factors]).max(axis=0))
+    column = sample[:, product.column]
+    miss = regress(scaled.prod(axis=1, keepdims=True), column)[1]
+    return bool(miss <= 1e-3 * np.linalg.norm(column - column.mean()))
+
+
+def _is_telling(sample: Array, product: Product) -> bool:
+    """A parabola passes through any three points, so that proves nothing without plainness."""
+    points = len(np.unique(sample[:, product.parents], axis=0))
+    return points > len(product.parents) + 4 or _is_plain(sample, product)

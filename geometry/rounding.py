@@ -1,0 +1,73 @@
+"""How coarsely a column's values were rounded, and whether that explains a miss."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Array
+
+FIVE_DIGITS = 1e-10
+"""A share of variance so small that it counts as rounding, however the values are written."""
+_UNIFORM = 12**-0.5
+"""The standard deviation of the error that rounding to a step of 1 leaves."""
+
+
+def rounding_step(values: Array) -> float:
+    """The typical size of the last digit. It is 0 for flags and small counts, which are exact."""
+    distinct = np.unique(values)
+    if len(distinct) < 3:
+        return 0.0
+    step = max(_grid_step(distinct), _last_digit(distinct[:: len(distinct) // 100 + 1]))
+    return step if step < values.std() / 5 else 0.0
+
+
+def is_within(steps: Array, miss: float, worst: float, freedom: int) -> bool:
+    """Whether rounding to `steps`, each already times its weight, can leave misses so large.
+
+    `miss` is their root mean square, and `worst` the largest.
+    """
+    typical = np.linalg.norm(steps) * _UNIFORM * (1.1 + _doubt(freedom))
+    return bool(miss <= typical and worst <= steps.sum() * (0.55 + _doubt(freedom)))
+
+
+def is_widespread(steps: Array, miss: float, freedom: int) -> bool:
+    """Rounding touches most rows. A rule that a few rows break misses by less on the whole."""
+    finest = steps[steps > 0].min(initial=np.inf)
+    return bool(miss >= finest * _UNIFORM * max(0.9 - 1.5 * _doubt(freedom), 0.1))
+
+
+def _doubt(freedom: int) -> float:
+    return 2 / max(freedom, 1) ** 0.5
+
+
+def _grid_step(distinct: Array) -> float:
+    """The greatest common divisor of the gaps, which follows a change of units. 0 if none."""
+    dust = 8 * EPSILON * np.abs(distinct).max()
+    gaps = np.unique(np.diff(distinct))
+    gaps = gaps[gaps > 100 * dust].tolist()
+    step, error = (gaps[0] if gaps else 0.0), dust
+    for gap in gaps[1:]:
+        # Euclid's algorithm, with a bound on each remainder's error.
+        larger, larger_error = gap, dust
+        while step > 2 * error:
+            times = round(larger / step)
+            remainder, remainder_error = abs(larger - times * step), larger_error + times * error
+            larger, larger_error = step, error
+            step, error = remainder, remainder_error
+        if larger < 100 * larger_error:
+            return 0.0
+        times = round(gap / larger)
+        step, error = gap / times, dust / times
+    return step
+
+
+def _last_digit(values: Array) -> float:
+    """For values kept to some significant figures, or in float32."""
+    values = values[values != 0]
+    written = [Decimal(repr(value)).normalize() for value in values.tolist()]
+    figures = max(len(value.as_tuple().digits) for value in written)
+    last = min(value.adjusted() + 1 - len(value.as_tuple().digits) for value in written)
+    steps = 10.0 ** np.maximum(last, [value.adjusted() + 1 - figures for value in written])
+    if np.abs(values).max() < 1e38 and (values == values.astype(np.float32)).all():
+        steps = np.maximum(steps, np.spacing(np.abs(values).astype(np.float32)))
+    return float(np.sqrt(np.mean(steps**2)))

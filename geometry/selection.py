@@ -1,0 +1,81 @@
+"""Which features a vector needs, and what leaving one out costs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geometry.columns import Bases, largest_square, settled, side_by_side
+from solvers.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Dual:
+    """The dual basis of independent features.
+
+    A feature's rows span what it alone adds to the others. The longer they are, the less that is.
+    """
+
+    rows: Array
+    places: dict[str, slice]
+    axes: Array
+    """Orthonormal. `rows` are in these coordinates."""
+
+    @classmethod
+    def of(cls, bases: Bases) -> "Dual":
+        matrix, places = side_by_side(bases)
+        axes, factor = np.linalg.qr(matrix)
+        diagonal = np.diag(factor)
+        np.fill_diagonal(factor, np.where(np.abs(diagonal) > 1e-16, diagonal, 1e-16))
+        return cls(np.linalg.inv(factor), places, axes)
+
+    def inflation(self, name: str) -> float:
+        """Of the feature's worst contrast: 1/(1 − ρ²) for the largest canonical correlation."""
+        return max(largest_square(self.rows[self.places[name]]), 1.0)
+
+    def worst_contrast(self, name: str) -> Array:
+        """As weights on the feature's basis."""
+        return np.linalg.svd(self.rows[self.places[name]], full_matrices=False)[0][:, 0]
+
+    def own_axes(self, name: str) -> Array:
+        rows = self.rows[self.places[name]]
+        return rows.T / np.linalg.norm(rows) if len(rows) == 1 else np.linalg.qr(rows.T)[0]
+
+    def cost(self, name: str, coordinates: Array) -> float:
+        """The rise in a vector's residual sum of squares without this feature."""
+        return float(np.sum((coordinates @ self.own_axes(name)) ** 2))
+
+    def without(self, name: str) -> "Dual":
+        leaving = self.own_axes(name)
+        places = {other: place for other, place in self.places.items() if other != name}
+        return Dual(self.rows - (self.rows @ leaving) @ leaving.T, places, self.axes)
+
+
+def needed_features(
+    bases: Bases, vector: Array, freedom: int, allowed: float, kept: frozenset[str] = frozenset()
+) -> list[str]:
+    """Few features that leave `vector` a residual variance of at most `allowed`.
+
+    Backward elimination, since a forward search misses columns that matter only together.
+    """
+    dual = Dual.of(bases)
+    coordinates = vector @ dual.axes
+    squares = float(np.sum((vector - dual.axes @ coordinates) ** 2))
+    spare = freedom - len(coordinates)
+
+    def variance_without(name: str) -> float:
+        return (squares + dual.cost(name, coordinates)) / (spare + bases[name].shape[1])
+
+    while len(dual.places) > 1:
+        costs = {name: dual.cost(name, coordinates) for name in dual.places if name not in kept}
+        idle = [name for name in costs if variance_without(name) <= allowed]
+        if not idle:
+            break
+        # Ranking them all afresh for each removal is slow, so the idlest quarter go in one round.
+        idle.sort(key=lambda name: settled(costs[name] / bases[name].shape[1]))
+        for name in idle[: max(len(idle) // 4, 1)]:
+            cost = dual.cost(name, coordinates)
+            if cost <= 2 * costs[name] + squares / 100 and variance_without(name) <= allowed:
+                squares += cost
+                spare += bases[name].shape[1]
+                dual = dual.without(name)
+    return list(dual.places)

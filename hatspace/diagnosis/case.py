@@ -1,0 +1,187 @@
+"""What the searches for findings share: one model on one table, and facts about its features."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from geometry.columns import TARGET, Bases, Columns, basis_of
+from geometry.formula import Formula
+from geometry.overlap import ALARM
+from geometry.problem import Problem
+from geometry.products import Product, is_product, likely_products, product_columns
+from geometry.rounding import rounding_step
+from hatspace.models.passes import Rows
+from hatspace.models.plan import Plan
+from hatspace.models.terms import INTERCEPT, Term
+from hatspace.tables.profile import Unit
+from hatspace.tables.table import Table
+from solvers.arrays import Array
+
+_MOST_PRODUCT_TERMS = 150
+_FEW_TERMS = 8
+"""Rows of fewer terms than this repeat by coincidence, as those of a few flags do."""
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    table: Table
+    plan: Plan
+    problem: Problem
+    inflation: Array
+    """Each term's VIF, with NaN where it is not determined."""
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.table, self.plan.gaps)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns.of(self.problem, self.problem.has_intercept or bool(self.plan.levels))
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """With the target last, as in `columns`."""
+        return [*self.plan.terms, self.plan.target]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [*self.plan.names, self.plan.target.name]
+
+    @cached_property
+    def features(self) -> list[str]:
+        """By name, so that the order of the table's columns decides no tie.
+
+        The later of two is taken for the copy, and a copy tends to have the longer name.
+        """
+        return sorted(self.plan.places, key=lambda name: (len(name), name))
+
+    @cached_property
+    def bases(self) -> Bases:
+        places = self.plan.places
+        return {name: basis_of(self.problem, self.columns, places[name]) for name in self.features}
+
+    @cached_property
+    def undetermined(self) -> list[str]:
+        determined = self.problem.span.determined
+        return [name for name in self.features if not determined[self.plan.places[name]].all()]
+
+    @cached_property
+    def suspects(self) -> list[str]:
+        """Those that may be in an exact relation.
+
+        Far from zero, a column's higher powers can stand in for it, so that it seems to be in none.
+        """
+        if not self.undetermined:
+            return []
+        powers = {term.column for term in self.terms if term.power > 1}
+        return [name for name in self.features if name in powers or name in self.undetermined]
+
+    def is_factor(self, name: str) -> bool:
+        return name in self.plan.levels
+
+    def is_single(self, name: str) -> bool:
+        """A column of numbers without powers."""
+        return not self.is_factor(name) and len(self.plan.places[name]) == 1
+
+    def terms_of(self, features: Iterable[str]) -> list[int]:
+        return [term for name in features for term in self.plan.places[name]]
+
+    def features_of(self, terms: Iterable[int]) -> list[str]:
+        names = (self.terms[term].column for term in terms if term != TARGET)
+        return list(dict.fromkeys(name for name in names if name is not None))
+
+    def in_table_order(self, features: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted(set(features), key=lambda name: self.plan.places[name][0]))
+
+    def unit(self, term: int) -> Unit | None:
+        column = self.terms[term].column
+        return self.table.columns[column].unit if column and self.terms[term].power == 1 else None
+
+    @cached_property
+    def distinct_rows(self) -> int:
+        """The rows used, less those that repeat another where that leaves few for the terms."""
+        most = 3 * len(self.terms)
+        count = self.rows.distinct(self.terms, most)
+        rank = self.problem.span.rank
+        if count == most or (len(self.plan.terms) < _FEW_TERMS and count > rank):
+            return self.problem.design.samples
+        return count
+
+    @property
+    def freedom(self) -> int:
+        """The dimensions in which columns can differ by luck."""
+        return self.distinct_rows - self.columns.centred
+
+    def sample(self, terms: Iterable[int]) -> Array:
+        """Some rows of these terms' own columns, without powers."""
+        plain = [self.terms[term]._replace(lead=0.0, power=1) for term in terms]
+        return self.rows.sample(plain, self.problem.design.samples)
+
+    def rounding_steps(self, terms: list[int]) -> Array:
+        steps = map(rounding_step, self.sample(terms).T)
+        plain = (self.terms[term].is_number and self.terms[term].power == 1 for term in terms)
+        return np.where(list(plain), list(steps), 0.0)
+
+    def largest_misses(self, formula: Formula) -> list[tuple[int, float]]:
+        """The two rows that it fits worst, and how far its lead is above it there."""
+        places = [formula.lead, *formula.terms]
+        weights = [1.0, *(-weight for weight in formula.weights)]
+        # A power's working column is not the power itself.
+        terms = [
+            term._replace(lead=0.0, centre=0.0, scale=1.0) if term.power > 1 else term
+            for term in (self.terms[place] for place in places)
+        ]
+        leads = sum(Fraction(w) * Fraction(t.lead) for w, t in zip(weights, terms, strict=True))
+        constant = float(leads - Fraction(formula.constant))
+        return self.rows.largest_misses([*terms, INTERCEPT], np.array([*weights, constant]))
+
+    @cached_property
+    def products(self) -> dict[str, tuple[str, ...]]:
+        """Features that are products or powers of others, with those that they are made of."""
+        singles = self.terms_of(filter(self.is_single, self.features))
+        if (self.inflation[singles] < ALARM).all() and not self.undetermined:
+            return {}
+        others = (name for name in self.features if not self.is_single(name))
+        seconds = [term for term in self.terms_of(others) if self.terms[term].power == 1]
+        worst_first = np.argsort(-np.nan_to_num(self.inflation[singles], nan=np.inf), kind="stable")
+        chosen = [singles[at] for at in np.sort(worst_first[:_MOST_PRODUCT_TERMS])]
+        terms = (chosen + seconds)[: 2 * _MOST_PRODUCT_TERMS]
+        if len(terms) < 2:
+            return {}
+        sample = self.sample(terms)
+        numeric = np.flatnonzero([self.terms[term].is_number for term in terms])
+        found: dict[str, tuple[str, ...]] = {}
+        for product in likely_products(sample, numeric):
+            (name,) = self.features_of([terms[product.column]])
+            parents = self.features_of(terms[at] for at in product.parents)
+            if name in found or not self.is_single(name) or _loops(found | {name: (*parents,)}):
+                continue
+            if self._holds(product, terms, sample[:, product.column]):
+                found[name] = self.in_table_order(parents)
+        return found
+
+    def ancestors(self, features: Iterable[str]) -> set[str]:
+        """The features that these are made of, at any remove."""
+        parents = {parent for name in features for parent in self.products.get(name, ())}
+        return parents | self.ancestors(parents) if parents else set()
+
+    def _holds(self, product: Product, terms: list[int], values: Array) -> bool:
+        """In every row, and not only in the sample."""
+        used = [*product.parents, product.column]
+        local = Product(len(used) - 1, tuple(map(used.index, product.factors)))
+        chosen = [self.terms[terms[at]] for at in used]
+        make = partial(product_columns, product=local, centres=np.array([t.lead for t in chosen]))
+        factor = self.rows.factor(local, [term._replace(lead=0.0) for term in chosen], make)
+        return is_product(factor, self.problem.design.samples, values)
+
+
+def _loops(parents: dict[str, tuple[str, ...]]) -> bool:
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError:
+        return True
+    return False

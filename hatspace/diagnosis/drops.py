@@ -1,0 +1,74 @@
+"""What dropping features does to the fit."""
+
+from collections.abc import Iterable
+
+from hatspace.diagnosis.case import Case
+from hatspace.wording import counted, listed, number
+
+_COSTLY = 0.1
+"""A drop that takes more than this from R², and more than luck would, is not offered."""
+
+
+def lost_share(case: Case, features: Iterable[str]) -> float:
+    """The fall in R² without these features."""
+    problem, terms = case.problem, case.terms_of(dict.fromkeys(features))
+    if not terms or problem.r_squared(0.0) is None:
+        return 0.0
+    return problem.loss_without(terms) / problem.total_squares
+
+
+def is_costly(case: Case, name: str, before: float, after: float, partly: bool) -> bool:
+    """From the shares lost without the drop and with it.
+
+    A feature that overlaps only `partly` takes with it contrasts that nothing was wrong with, so
+    its loss is measured against what the model leaves unexplained.
+    """
+    fit = case.problem.r_squared(case.problem.least_squares)
+    unexplained = 1 - (fit or 0.0) + before
+    by_luck = len(case.plan.places[name]) * unexplained / max(case.problem.spare_rows, 1)
+    return after - before > max(_COSTLY * (unexplained if partly else 1), 4 * by_luck, 1e-9)
+
+
+def effect_on_fit(case: Case, share: float, lost_already: float = 0.0) -> str:
+    """Such as "R² falls from 0.93 to 0.91"."""
+    fit = case.problem.r_squared(case.problem.least_squares)
+    if fit is None:
+        return "the fit stays the same"
+    old, new = (f"{max(fit - lost, 0):.3f}" for lost in (lost_already, share))
+    return f"R² stays at {old}" if old == new else f"R² falls from {old} to {new}"
+
+
+def rows_regained(case: Case, features: Iterable[str]) -> int:
+    """The rows that lack nothing but these features."""
+    names = case.plan.gaps.intersection(features)
+    if not names:
+        return 0
+    return sum(rows for gaps, rows in case.rows.gap_patterns().items() if gaps and gaps <= names)
+
+
+def with_rows_regained(case: Case, features: Iterable[str], effect: str) -> str:
+    rows = rows_regained(case, features)
+    return (
+        f"on these rows {effect}, and {counted(rows, 'more row')} can be used" if rows else effect
+    )
+
+
+def free_drop(case: Case, features: list[str]) -> str:
+    return with_rows_regained(case, features, "the fit stays the same")
+
+
+def products_of(case: Case, features: Iterable[str]) -> tuple[str, ...]:
+    """The features that are made of any of these."""
+    wanted = set(features)
+    return case.in_table_order(name for name in case.products if wanted & case.ancestors([name]))
+
+
+def why_kept(case: Case, features: Iterable[str]) -> str:
+    """For features that are all main effects under products."""
+    made = listed(products_of(case, features), 4)
+    return f"No drop is offered, since it would take a main effect from under {made}."
+
+
+def times(inflation: float) -> str:
+    """A variance inflation as one of standard errors."""
+    return number(inflation**0.5, 2)

@@ -1,0 +1,295 @@
+"""Exact dependencies: equations between numbers first, and then whole factors."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from geometry.columns import Bases, settled
+from geometry.formula import Formula, plain_formula
+from geometry.overlap import Spectrum, find_spectra
+from geometry.redundancy import Redundancy
+from geometry.relations import less, parallel_sets, relations_among
+from hatspace.diagnosis.case import Case
+from hatspace.diagnosis.drops import (
+    effect_on_fit,
+    free_drop,
+    lost_share,
+    products_of,
+    rows_regained,
+    why_kept,
+)
+from hatspace.diagnosis.equations import equation, in_readable_units, natural_leads, plainest
+from hatspace.diagnosis.factors import cross_counts, marked_levels, shared_levels
+from hatspace.diagnosis.findings import Finding, Kind
+from hatspace.wording import listed, percent
+from solvers.arrays import Array
+
+_FEW_RELATIONS = 3
+"""More than this many within a spectrum are not written out."""
+_SHORT = 4
+
+
+@dataclass(eq=False)
+class ExactSearch:
+    """Each finding takes what it repeats out of `redundancy`, so the drops are safe together."""
+
+    case: Case
+    findings: list[Finding] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    redundancy: Redundancy = field(init=False)
+
+    def __post_init__(self) -> None:
+        case = self.case
+        rank = case.problem.span.rank - case.columns.centred
+        self.redundancy = Redundancy(case.bases, case.suspects, rank)
+
+    @property
+    def independent(self) -> Bases:
+        """What remains of the features. It spans all that they did."""
+        return self.redundancy.bases
+
+    def find_all(self) -> None:
+        self._find_equations(self.find_copies())
+        while len(group := self.redundancy.smallest_group()) > 1:
+            self._describe_group(group)
+
+    def find_copies(self, wide: bool = False) -> list[int]:
+        """Finds constants and pairs. Returns a term for each different column that is left.
+
+        In a `wide` table any column can be spared, so nothing is checked or shed.
+        """
+        case, columns = self.case, self.case.columns
+        numbers = [name for name in case.suspects if not case.is_factor(name)]
+        for name in numbers:
+            if not case.bases[name].size:
+                self._constant(name)
+        terms = case.terms_of(name for name in numbers if case.bases[name].size)
+        determined = case.problem.span.determined
+        terms = [t for t in terms if case.terms[t].power == 1 or not determined[t]]
+        terms = list(filter(columns.varies, terms))
+        kept = []
+        for members in parallel_sets(columns, terms):
+            different = members[:1]
+            for term in members[1:]:
+                twins = (plain_formula(columns, term, [other], True) for other in different)
+                formula = next(filter(_is_equality, twins), None)
+                if formula is None:
+                    formula = plainest(columns, [members[0], term], [term, members[0]], True)
+                    different.append(term)
+                pair = [term, *{formula.lead, *formula.terms} - {term}]
+                self._add(_equation_finding(case, formula), case.features_of(pair), wide)
+            kept.append(min(members, key=lambda term: case.terms[term].column in self.dropped))
+        return kept
+
+    def _constant(self, name: str) -> None:
+        case, terms = self.case, self.case.plan.places[name]
+        formula = plain_formula(case.columns, terms[0], [], True)
+        kind: Kind = "constant" if formula.constant else "zero"
+        why = (
+            "It never varies in the rows used, so it cannot be told from the intercept."
+            if formula.constant
+            else "It is zero in every row used, so it can have no coefficient."
+        )
+        shown = (*_intercept(case, formula), *terms)
+        text = equation(formula, case.names, True)
+        explanation = in_readable_units(case, formula) + why
+        found = Finding(kind, (name,), shown, terms[0], text, explanation, True)
+        self.findings.append(self._dropping(found, name))
+
+    def _find_equations(self, terms: list[int]) -> None:
+        case, columns = self.case, self.case.columns
+        if len(terms) < 2:
+            return
+        offsets = case.problem.design.coding.rounding[terms]
+        relations = relations_among(columns.terms[:, terms], columns.samples, offsets)
+        flags = np.array([columns.is_flag(term) for term in terms])
+        relations = _with_whole_sets(relations, flags)
+        supports = [[terms[at] for at in np.flatnonzero(weights)] for weights in relations]
+        folded = self._fold_spectra(supports)
+        for weights, support in zip(relations, supports, strict=True):
+            if not folded.issuperset(case.features_of(support)):
+                leads = natural_leads(columns, support, weights[weights != 0].tolist())
+                formula = plainest(columns, support, leads, True)
+                self._add(_equation_finding(case, formula), case.features_of(leads))
+
+    def _fold_spectra(self, supports: list[list[int]]) -> set[str]:
+        """Gives one finding to each spectrum with many relations, and returns their members."""
+        case = self.case
+        folded: set[str] = set()
+        if len(supports) <= _FEW_RELATIONS:
+            return folded
+        channels = {n: basis for n, basis in self.independent.items() if case.is_single(n)}
+        for spectrum in find_spectra({n: channels[n] for n in case.undetermined if n in channels}):
+            inside = sum(set(case.features_of(terms)) <= {*spectrum.members} for terms in supports)
+            if inside > _FEW_RELATIONS:
+                found = spectrum_finding(case, spectrum)
+                words = f"{found.explanation} {inside} of them follow exactly from the others."
+                self.findings.append(replace(found, exact=True, explanation=words))
+                folded.update(spectrum.members)
+                for name in reversed(spectrum.members):
+                    if self.redundancy.count_within(spectrum.members):
+                        self.redundancy.shed(name, spectrum.members)
+        return folded
+
+    def _describe_group(self, group: list[str]) -> None:
+        case, redundancy = self.case, self.redundancy
+        # A number goes before a factor, and a coarse factor before a fine one.
+        order = sorted(
+            group, key=lambda n: (case.is_factor(n), len(case.plan.places[n]), -group.index(n))
+        )
+        found = _group_finding(case, order, redundancy.count_within(group))
+        if any(map(redundancy.is_implied, order)):
+            self._add(found, order)
+            return
+        shares = {name: settled(lost_share(case, [name])) for name in order}
+        cheapest = min(order, key=shares.__getitem__)
+        advice = (
+            f"Each holds something that the rest do not, so no drop is free: without {cheapest}, "
+            f"{effect_on_fit(case, shares[cheapest])}. Merging levels can end the dependency."
+        )
+        self.findings.append(replace(found, advice=advice))
+        redundancy.shed(order[0], group)
+
+    def _add(self, found: Finding, order: list[str], wide: bool = False) -> None:
+        """With a drop that loses nothing, if there is one: the first in `order` that can go."""
+        case, redundancy = self.case, self.redundancy
+        if wide:
+            spare = [n for n in order if n not in self.dropped and case.is_single(n)]
+            self.findings.append(self._dropping(found, spare[0]) if spare else found)
+            return
+        implied = [name for name in order if redundancy.is_implied(name)]
+        free = [name for name in implied if not products_of(case, [name])]
+        free.sort(key=lambda name: -rows_regained(case, [name]))
+        gone = [name for name in order if name in self.dropped]
+        if free or (gone and not implied):
+            found = self._dropping(found, (free or gone)[0])
+        elif implied:
+            found = replace(found, advice=why_kept(case, implied))
+        elif curved := [name for name in order if len(case.plan.places[name]) > 1]:
+            advice = f"Lower the degree of {curved[0]}. Dropping it would lose its other powers."
+            found = replace(found, advice=advice)
+        self.findings.append(found)
+        tied = free or implied or [name for name in order if name in redundancy.weights]
+        if tied and len(order) > 1:
+            redundancy.shed(tied[0])
+
+    def _dropping(self, found: Finding, name: str) -> Finding:
+        self.dropped.append(name)
+        role = " as the base level" if found.kind == "dummy trap" else ""
+        advice = f"Drop {name}{role}: {free_drop(self.case, [name])}."
+        return replace(found, drops=(name,), advice=advice)
+
+
+def spectrum_finding(case: Case, spectrum: Spectrum) -> Finding:
+    members = case.in_table_order(spectrum.members)
+    count = spectrum.directions
+    carry = "One direction carries" if count == 1 else f"About {count} directions carry"
+    return Finding(
+        "spectrum",
+        members,
+        (*case.terms_of(members),),
+        case.plan.places[members[-1]][0],
+        None,
+        f"{len(members)} features move together: {listed(members, 3)}. "
+        f"{carry} {percent(spectrum.share)} of their variation.",
+        advice="Use principal components or ridge. Dropping a few would not help.",
+    )
+
+
+def _is_equality(formula: Formula) -> bool:
+    return formula.weights == (1,) and not formula.constant
+
+
+def _intercept(case: Case, formula: Formula) -> list[int]:
+    return [0] if formula.constant and case.problem.has_intercept else []
+
+
+def _equation_finding(case: Case, formula: Formula) -> Finding:
+    terms = sorted([formula.lead, *formula.terms])
+    kind: Kind = "exact"
+    why = "This holds in every row used, so these coefficients can trade off without limit."
+    if _is_equality(formula):
+        kind = "duplicate"
+        why = "They are equal in every row used, so any split of their joint effect fits alike."
+    elif {*formula.weights, -formula.constant} == {-1} and all(map(case.columns.is_flag, terms)):
+        kind = "dummy trap"
+        why = "A full set of dummies adds up to the intercept."
+    return Finding(
+        kind,
+        case.in_table_order(case.features_of(terms)),
+        (*_intercept(case, formula), *terms),
+        formula.lead,
+        equation(formula, case.names, True, as_total=not any(map(case.unit, terms))),
+        in_readable_units(case, formula) + why,
+        True,
+    )
+
+
+def _with_whole_sets(relations: list[Array], flags: Array) -> list[Array]:
+    """Where one dummy is a sum of others, a full set of dummies is written with those others."""
+    among_flags = [weights for weights in relations if flags[weights != 0].all()]
+    sums = [
+        (int(np.argmax(side)), weights)
+        for weights in among_flags
+        for side in (weights > 0, weights < 0)
+        if side.sum() == 1 < np.count_nonzero(weights) - 1
+    ]
+    sets, others = [], []
+    for weights in relations:
+        if not flags[weights != 0].all() or weights.min() < 0 < weights.max():
+            others.append(weights)
+            continue
+        whole = weights
+        for total, parts in sums:
+            if whole[total] and np.count_nonzero(whole * parts) == 1:
+                whole = less(whole, parts * whole[total] / parts[total])
+        sets.append(whole)
+    return others + sets
+
+
+def _group_finding(case: Case, order: list[str], count: int) -> Finding:
+    """`count` relations tie these features, among which is a factor."""
+    first, *rest = order
+    whole = count == case.bases[first].shape[1]
+    kind: Kind = "exact"
+    text = None
+    if len(order) > 2 or not case.is_factor(order[-1]):
+        part = (
+            first if whole or not case.is_factor(first) else f"A contrast between levels of {first}"
+        )
+        words = f"{part} follows exactly from {listed(case.in_table_order(rest))}."
+    elif not case.is_factor(first):
+        kind = "nested"
+        words = marked_levels(case, first, rest[0])
+        text = _level_equation(case, first, rest[0])
+    else:
+        counts = cross_counts(case, first, rest[0])
+        if (np.count_nonzero(counts, axis=0) > 1).any():
+            kind = "shared levels"
+            words = shared_levels(case, *case.in_table_order(order))
+        elif len(counts) < counts.shape[1]:
+            kind = "nested"
+            words = (
+                f"{rest[0]} is nested in {first}: each of its {counts.shape[1]} levels lies "
+                f"within one of the {len(counts)} levels of {first}."
+            )
+        else:
+            labels = [case.plan.levels[rest[0]][at] for at in counts.argmax(axis=1)]
+            kind = "duplicate" if labels == case.plan.levels[first] else "nested"
+            words = f"{first} and {rest[0]} split the rows into the same {len(counts)} groups."
+    features = case.in_table_order(order)
+    determined = case.problem.span.determined
+    terms = [term for term in case.terms_of(features) if not determined[term]]
+    terms = terms or case.terms_of(features)
+    lead = next((term for term in terms if term in case.plan.places[first]), terms[0])
+    return Finding(kind, features, (*terms,), lead, text, words, True)
+
+
+def _level_equation(case: Case, column: str, factor: str) -> str | None:
+    """Such as is_pro = plan[Pro], if it is that short."""
+    columns, (lead, *_), levels = case.columns, case.plan.places[column], case.plan.places[factor]
+    weights = np.abs(columns.regress(lead, levels)[0])
+    needed = np.compress(weights > 1e-9 * weights.max(), levels).tolist()
+    if len(needed) > _SHORT or not case.problem.has_intercept:
+        return None
+    return equation(plain_formula(columns, lead, needed, True), case.names, True)

@@ -1,0 +1,97 @@
+"""Features that give the target: exactly, to its rounding, or by a law that is not linear."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from geometry.columns import TARGET, Bases
+from geometry.formula import Formula, plain_formula
+from geometry.leak import fewest_features, unexplained
+from geometry.overlap import ALARM
+from geometry.rounding import FIVE_DIGITS, is_within
+from hatspace.diagnosis.case import Case
+from hatspace.diagnosis.drops import products_of
+from hatspace.diagnosis.equations import amount, equation, in_readable_units
+from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.laws import logarithmic_law, product_law
+from hatspace.wording import listed
+from solvers.arrays import column_lengths
+
+_WORTH_A_LOOK = 0.02
+"""Rounding that is fine enough to count leaves less of y's variance than this."""
+
+
+def find_leak(case: Case, independent: Bases) -> Finding | None:
+    """With no `independent` features, only one feature at a time is tried."""
+    if case.problem.r_squared(0.0) is None or not case.features:
+        return None
+    found = _linear_leak(case, independent) or logarithmic_law(case) or product_law(case)
+    return found and as_leak(case, found)
+
+
+def as_leak(case: Case, found: Finding) -> Finding:
+    """A product cannot stay once what it is made of has gone."""
+    drops = case.in_table_order([*found.features, *products_of(case, found.features)])
+    target, many = case.plan.model.target, len(found.features) > 1
+    return replace(
+        found,
+        kind="leak",
+        drops=drops,
+        explanation=(
+            f"{found.explanation} That is a law of the subject, or a leak: "
+            f"{'they' if many else 'it'} may not be known when {target} is to be predicted."
+        ),
+        advice=f"Unless it is the law that you are after, drop {listed(drops)}.",
+    )
+
+
+def _linear_leak(case: Case, independent: Bases) -> Finding | None:
+    columns, problem = case.columns, case.problem
+    y, total = columns.terms[:, TARGET], columns.length(TARGET) ** 2
+    if problem.least_squares > _WORTH_A_LOOK * total:
+        return None
+    (step,) = case.rounding_steps([TARGET])
+    spare = case.distinct_rows - problem.span.rank
+    variance = problem.least_squares / spare if spare > 0 else 0.0
+    if variance > max(step**2 * len(case.terms), FIVE_DIGITS * total / case.freedom):
+        return None
+    overlapping = (
+        n for n in case.features if not (case.inflation[case.plan.places[n]] < ALARM).all()
+    )
+    stand_ins = {name: case.bases[name] for name in overlapping if case.bases[name].size}
+    exact = 2 * variance + (4 * columns.dust[TARGET]) ** 2 / max(spare, 1)
+    rounded = max(exact, 1.2 * step**2 / 12, FIVE_DIGITS * total / case.freedom)
+    # An exact law is named whole, even if its small parts are lost in the target's rounding.
+    for allowed in (exact, rounded) if variance < rounded * 1e-6 else (rounded,):
+        names = fewest_features(independent, stand_ins, y, case.freedom, allowed)
+        if names and (found := _described(case, names, step)):
+            return found
+    return None
+
+
+def _described(case: Case, names: list[str], step: float) -> Finding | None:
+    """None if they miss by more than rounding explains."""
+    columns, features = case.columns, case.in_table_order(names)
+    terms = case.terms_of(features)
+    weights = columns.regress(TARGET, terms)[0]
+    squares, rank = unexplained([case.bases[name] for name in names], columns.terms[:, TARGET])
+    sizes = np.abs(weights) * column_lengths(columns.terms[:, terms])
+    dust = columns.dust[TARGET] + np.abs(weights) @ columns.dust[terms]
+    exact = bool(squares**0.5 <= dust)
+    miss = columns.size(squares**0.5)
+    if not exact and squares > FIVE_DIGITS * columns.length(TARGET) ** 2:
+        # Features may be rounded too. One that is coarser than y is more likely a count.
+        steps = np.append(np.minimum(np.abs(weights) * case.rounding_steps(terms), step), step)
+        level = float(columns.means[TARGET]) - weights @ [float(columns.means[t]) for t in terms]
+        best = Formula(TARGET, (*terms,), (*weights.tolist(),), float(level), miss)
+        if not is_within(steps, miss, abs(case.largest_misses(best)[0][1]), case.freedom - rank):
+            return None
+    text, units = None, ""
+    if not any(map(case.is_factor, names)):
+        needed = np.compress(sizes > 1e-12 * sizes.max(), terms).tolist()
+        formula = plain_formula(columns, TARGET, needed, exact)
+        text, units = equation(formula, case.names, exact), in_readable_units(case, formula)
+    how = "exactly" if exact else f"to its rounding, within about {amount(case, TARGET, miss)}"
+    verb = "give" if len(names) > 1 else "gives"
+    words = f"{units}{listed(features)} {verb} {case.plan.model.target} {how}."
+    return Finding("leak", features, (*terms,), None, text, words, exact)

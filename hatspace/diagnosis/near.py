@@ -1,0 +1,279 @@
+"""Near dependencies, among features from which the exact ones have been taken."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from geometry.columns import TARGET, Bases, settled
+from geometry.formula import Formula
+from geometry.overlap import (
+    ALARM,
+    alarming,
+    apart_from,
+    cures,
+    find_spectra,
+    group_around,
+    inflations,
+)
+from geometry.rounding import is_widespread, is_within
+from geometry.selection import Dual
+from hatspace.diagnosis.case import Case
+from hatspace.diagnosis.drops import (
+    effect_on_fit,
+    is_costly,
+    lost_share,
+    products_of,
+    times,
+    why_kept,
+    with_rows_regained,
+)
+from hatspace.diagnosis.equations import (
+    amount,
+    equation,
+    in_readable_units,
+    natural_leads,
+    plainest,
+)
+from hatspace.diagnosis.exact import spectrum_finding
+from hatspace.diagnosis.factors import contrast_levels, twin_factors
+from hatspace.diagnosis.findings import Finding, Kind
+from hatspace.diagnosis.rules import BrokenRule, rule_finding
+from hatspace.wording import listed, percent
+
+MOST_GROUPS = 12
+_LONGEST_EQUATION = 12
+_MOST_CANDIDATES = 12
+
+
+@dataclass(eq=False)
+class NearSearch:
+    """After each finding its drop leaves the search, so that the next says something new."""
+
+    case: Case
+    independent: Bases
+    free_drops: list[str]
+    """Those offered for exact dependencies."""
+    leaks: list[str]
+    """A drop's cost is reckoned without these, beside which nothing else seems to matter."""
+    findings: list[Finding] = field(default_factory=list)
+    removed: set[str] = field(default_factory=set)
+    unfinished: bool = False
+
+    @cached_property
+    def judged(self) -> Bases:
+        """A product counts only by what it adds to its parents, since centring removes the rest."""
+        case, bases = self.case, dict(self.independent)
+        for name in bases.keys() & case.products:
+            parents = [case.bases[parent] for parent in sorted(case.ancestors([name]))]
+            bases[name] = apart_from(bases[name], parents)
+        return bases
+
+    @cached_property
+    def inflation(self) -> dict[str, float]:
+        """Of each feature's worst contrast, with products taken as they are."""
+        return inflations(self.independent)
+
+    @cached_property
+    def true_inflation(self) -> dict[str, float]:
+        return inflations(self.judged) if self.case.products else self.inflation
+
+    def find_all(self, rules: list[BrokenRule], described: set[str]) -> None:
+        """`described` are the features of exact spectra."""
+        case = self.case
+        self.removed |= described
+        for rule in rules:
+            found = rule_finding(case, rule)
+            names = case.features_of([rule.formula.lead, *rule.formula.terms])
+            found = self._with_drop(found, names[:1] if len(names) > 2 else names)
+            self.findings.append(replace(found, advice=f"Check that row first. {found.advice}"))
+        if max(self.true_inflation.values(), default=1) < ALARM:
+            return
+        suspects = alarming(self.judged, case.freedom)
+        channels = [
+            name for name, value in self.true_inflation.items()
+            if value >= ALARM and case.is_single(name) and name not in {*case.products, *described}
+        ]  # fmt: skip
+        for spectrum in find_spectra({name: self.independent[name] for name in channels}):
+            if suspects.keys() & spectrum.members:
+                worst = max(self.inflation[name] for name in spectrum.members)
+                self.findings.append(replace(spectrum_finding(case, spectrum), inflation=worst))
+                self.removed.update(spectrum.members)
+        self._find_groups(suspects, described)
+        self.findings.sort(key=lambda found: -settled(found.inflation))
+
+    def _find_groups(self, suspects: dict[str, str | None], described: set[str]) -> None:
+        while True:
+            bases = {n: basis for n, basis in self.judged.items() if n not in self.removed}
+            leads = alarming(bases, self.case.freedom)
+            if not leads:
+                # What a feature overlapped with may have left the search before its turn came.
+                blamed = described.union(*(found.features for found in self.findings))
+                leads = {name: partner for name, partner in suspects.items() if name not in blamed}
+                bases = self.judged
+            self.unfinished = bool(leads)
+            if not leads or len(self.findings) >= MOST_GROUPS:
+                return
+            self.findings.append(self._group(bases, *next(iter(leads.items()))))
+
+    def _group(self, bases: Bases, lead: str, partner: str | None) -> Finding:
+        case = self.case
+        others = [partner] if partner else group_around(bases, lead, case.freedom)
+        group = self._as_given({lead, *others})
+        within = inflations(group)
+        members = {
+            name: bases[name] for name in case.features if name in {lead, *others} & {*group}
+        }
+        judged = inflations(members)
+        implied = _implied(case, judged, judged.get(lead) or max(judged.values()))
+        # A product's own figure is mostly its parents' doing, so a plain member tells it better.
+        related = case.ancestors(group) | {n for n in group if case.ancestors([n]) & group.keys()}
+        plain = {n: value for n, value in within.items() if n not in related and value > ALARM / 3}
+        subjects = _implied(case, plain, max(plain.values())) if related and plain else implied
+        describe = _in_words if any(map(case.is_factor, group)) else _in_numbers
+        free = [name for name in implied if not products_of(case, [name])][:_MOST_CANDIDATES]
+        candidates = cures(members, free) if free and len(members) > 1 else implied
+        return self._with_drop(describe(case, within, subjects), candidates)
+
+    def _as_given(self, members: set[str]) -> Bases:
+        """A product was judged apart from its parents, so an equation for it may need them."""
+        case, parents = self.case, self.case.ancestors(members)
+        group = {
+            name: self.independent[name] if name in members else case.bases[name]
+            for name in case.features
+            if name in members | parents
+        }
+        if not parents:
+            return group
+        within = inflations(group)
+        lead = max(group, key=lambda name: (name not in parents, settled(within[name])))
+        needed = group_around(group, lead, case.freedom, frozenset(members - parents))
+        return {name: group[name] for name in (*needed, lead)}
+
+    def _with_drop(self, found: Finding, candidates: list[str]) -> Finding:
+        """Of the features that the others all but imply, the one whose loss costs least."""
+        case = self.case
+        if earlier := [n for other in self.findings for n in other.drops if n in found.features]:
+            return replace(
+                found, drops=(earlier[0],), advice=f"Dropping {earlier[0]} helps here too."
+            )
+        free = [name for name in candidates if not products_of(case, [name])]
+        if not free:
+            self.removed.add(candidates[0])
+            return replace(found, advice=why_kept(case, candidates))
+        name = min(free, key=lambda name: (self._costs.get(name, 0), len(case.plan.places[name])))
+        self.removed.add(name)
+        if name in self.leaks:
+            return replace(found, drops=(name,), advice=f"Dropping the leak takes {name} out.")
+        gone = [*self.free_drops, *self.leaks]
+        before, after = lost_share(case, gone), lost_share(case, [*gone, name])
+        effect = effect_on_fit(case, after, before)
+        if self.leaks or name in case.undetermined:
+            effect = f"with the {'leak' if self.leaks else 'exact dependencies'} gone, {effect}"
+        if is_costly(case, name, before, after, self._overlaps_partly(name)):
+            return replace(found, advice=f"No drop is cheap. Without {name}, {effect}.")
+        advice = f"Drop {name}: {with_rows_regained(case, [name], effect)}."
+        return replace(found, drops=(name,), advice=advice)
+
+    def _overlaps_partly(self, name: str) -> bool:
+        """Whether the other features leave most of its contrasts alone."""
+        if self.independent[name].shape[1] == 1:
+            return False
+        dual = Dual.of(self.independent)
+        values = np.linalg.svd(dual.rows[dual.places[name]], compute_uv=False)
+        return bool(np.median(values) ** 2 < ALARM / 3)
+
+    @cached_property
+    def _costs(self) -> dict[str, float]:
+        honest = {name: basis for name, basis in self.independent.items() if name not in self.leaks}
+        if not honest:
+            return {}
+        dual, columns = Dual.of(honest), self.case.columns
+        y = columns.terms[:, TARGET] @ dual.axes / (columns.length(TARGET) or 1)
+        return {name: settled(round(dual.cost(name, y), 10)) for name in honest}
+
+
+def _implied(case: Case, inflation: dict[str, float], leading: float) -> list[str]:
+    """The members that follow from the rest well enough, or about as well as the lead does."""
+    names = (n for n in reversed(case.features) if inflation.get(n, 0) >= min(ALARM, leading / 1.5))
+    return sorted(names, key=lambda name: -settled(inflation[name]))
+
+
+def _in_numbers(case: Case, within: dict[str, float], implied: list[str]) -> Finding:
+    """`within` is each member's inflation by the others."""
+    columns = case.columns
+    terms = case.terms_of(name for name in case.features if name in within)
+    leads = case.terms_of(name for name in implied if case.is_single(name))
+    if not leads or len(terms) > _LONGEST_EQUATION:
+        return _in_words(case, within, implied)
+    others = [term for term in terms if term != leads[0]]
+    weights = [-1.0, *columns.regress(leads[0], others)[0].tolist()]
+    order = [t for t in natural_leads(columns, [leads[0], *others], weights) if t in leads]
+    formula = plainest(columns, terms, order, False)
+    (name,) = case.features_of([formula.lead])
+    miss = amount(case, formula.lead, formula.miss)
+    kind: Kind = "near"
+    words = (
+        f"{_explained(case, within, name, name)}, to within about {miss}. {_alone(within[name])}"
+    )
+    if within[name] > 100 * ALARM and _is_rounding(case, formula):
+        kind = "rounding"
+        words = (
+            f"It misses by only {miss}, which is what rounding to the file's digits leaves. "
+            "These coefficients are fitted to that rounding."
+        )
+    return Finding(
+        kind,
+        case.in_table_order(within),
+        (*sorted(terms),),
+        formula.lead,
+        equation(formula, case.names, False),
+        in_readable_units(case, formula) + words,
+        inflation=within[name],
+    )
+
+
+def _in_words(case: Case, within: dict[str, float], implied: list[str]) -> Finding:
+    features = case.in_table_order(within)
+    name = min(implied, key=lambda name: not case.is_single(name))
+    lead, table = case.plan.places[name][0], None
+    if len(features) == 2 and all(map(case.is_factor, features)):
+        words, table = twin_factors(case, *features)
+        words += (
+            " This overlap alone makes the standard error of one contrast "
+            f"{times(within[name])} times as large."
+        )
+    elif case.is_factor(name):
+        levels = contrast_levels(case, name, [other for other in features if other != name])
+        contrast = f"a contrast in {name}, mainly of {levels} with its other levels"
+        words = f"{_explained(case, within, name, contrast)}. {_alone(within[name])}"
+    elif case.is_single(name):
+        miss = case.columns.size(case.columns.length(lead)) / within[name] ** 0.5
+        words = f"{_explained(case, within, name, name)}, to within about "
+        words += f"{amount(case, lead, miss)}. {_alone(within[name])}"
+    else:
+        curve = f"one curve in {name}"
+        words = f"{_explained(case, within, name, curve)}. {_alone(within[name])}"
+    terms = (*case.terms_of(features),)
+    return Finding(
+        "near", features, terms, lead, None, words, False, within[name], cross_table=table
+    )
+
+
+def _explained(case: Case, within: dict[str, float], name: str, subject: str) -> str:
+    others = [other for other in case.in_table_order(within) if other != name]
+    verb = "explain" if len(others) > 1 else "explains"
+    return f"{listed(others, 6)} {verb} {percent(1 - 1 / within[name])} of {subject}"
+
+
+def _alone(inflation: float) -> str:
+    return f"That alone makes its standard error {times(inflation)} times as large."
+
+
+def _is_rounding(case: Case, formula: Formula) -> bool:
+    steps = np.abs([1, *formula.weights]) * case.rounding_steps([formula.lead, *formula.terms])
+    freedom = case.freedom - len(formula.terms)
+    plausible = is_within(steps, formula.miss, 0.0, freedom)
+    if not plausible or not is_widespread(steps, formula.miss, freedom):
+        return False
+    return is_within(steps, formula.miss, abs(case.largest_misses(formula)[0][1]), freedom)

@@ -1,0 +1,113 @@
+"""What the model left out. The notes give all of it, and the cautions what the verdict missed."""
+
+from collections import Counter
+
+import numpy as np
+
+from hatspace.diagnosis.case import Case
+from hatspace.models.plan import target_note
+from hatspace.tables.table import HEAD_ROWS
+from hatspace.wording import counted, listed
+
+_MANY_LOST = 0.2
+"""The share of rows from which their loss belongs in the verdict."""
+_MOST_NAMED = 3
+
+
+def left_out_columns(case: Case) -> dict[str, str]:
+    """With the reason. A scene leaves some columns behind, and keeps only why."""
+    table, used = case.table, {case.plan.model.target, *case.plan.features}
+    reasons = {name: table.why_unusable(name) for name in table.columns} | table.set_aside
+    return {name: reason for name, reason in reasons.items() if reason and name not in used}
+
+
+def notes(case: Case, by_default: bool) -> list[str]:
+    table, plan = case.table, case.plan
+    found = list(table.notes)
+    if lost := table.rows - case.problem.design.samples:
+        missing = {name: table.columns[name].missing for name in sorted(plan.gaps)}
+        gaps = (f"{name!r} ({count:,})" for name, count in Counter(missing).most_common())
+        found.append(
+            f"Left out {counted(lost, 'incomplete row')} of {table.rows:,}{_first_gaps(case)}. "
+            f"Values are missing in {listed(gaps)}."
+        )
+    for name, levels in plan.levels.items():
+        if len(table.columns[name].levels) < len(table.columns[name].spellings):
+            found.append(
+                f"In {name!r}, spellings that differ only in case or a stop are one level."
+            )
+        if name not in plan.places:
+            found.append(f"{name!r} is {levels[0]!r} in every row used, so it has no coefficient.")
+    if by_default:
+        reasons = sorted(left_out_columns(case).items())
+        found += [f"Left out column {name!r}: {reason}." for name, reason in reasons]
+    if coding := target_note(table, plan):
+        found.append(coding)
+    if plan.model.scaling != "none" and plan.model.intercept:
+        found.append(f"Numeric features are {plan.model.scaling}d before any powers are taken.")
+    return found
+
+
+def cautions(case: Case, by_default: bool) -> list[str]:
+    table, used = case.table, case.problem.design.samples
+    found = []
+    if table.rows - used >= _MANY_LOST * table.rows:
+        found.append(
+            f"Gaps took out {table.rows - used:,} of {table.rows:,} rows, leaving {used:,}."
+            f"{_way_back(case)}"
+        )
+    unseen = sorted(name for name in left_out_columns(case) if _has_content(case, name))
+    if unseen and by_default:
+        found.append(f"Left out, and so not checked: {listed(unseen, 5)}. The notes say why.")
+    return found
+
+
+def _has_content(case: Case, name: str) -> bool:
+    """An index, a name for each row, an empty column and one word throughout hide nothing."""
+    profile = case.table.columns.get(name)
+    if profile is None or profile.crowded:
+        return True
+    varies = 1 < len(profile.levels) < profile.present or profile.low < profile.high
+    return varies and profile.why_unusable() is not None
+
+
+def _way_back(case: Case) -> str:
+    """The few features without which most rows return. Some lack the same rows, and go together."""
+    target = case.plan.model.target
+    patterns = Counter(
+        {
+            gaps: rows
+            for gaps, rows in case.rows.gap_patterns().items()
+            if gaps and target not in gaps
+        }
+    )
+    if not patterns:
+        return f" They all lack {target}."
+
+    def regained(names: frozenset[str]) -> int:
+        return sum(rows for gaps, rows in patterns.items() if gaps <= names)
+
+    chosen: frozenset[str] = frozenset()
+    while len(chosen) < _MOST_NAMED and regained(chosen) < 0.8 * patterns.total():
+        commonest = sorted(patterns, key=lambda gaps: (-patterns[gaps], sorted(gaps)))[:50]
+        so_far = regained(chosen)
+        options = {gaps | chosen: len(gaps - chosen) for gaps in commonest if gaps - chosen}
+        if not options:
+            break
+        chosen = max(options, key=lambda names: (regained(names) - so_far) / options[names])
+    names = sorted(chosen, key=lambda name: (-case.table.columns[name].missing, name))
+    return f" Leaving out {listed(names, 6)} would bring back {regained(chosen):,}."
+
+
+def _first_gaps(case: Case) -> str:
+    table = case.table
+    while len(table.parts) == 1:
+        (table,) = table.parts
+    # A scene keeps its drawn rows apart, so the first rows are in the heads of both parts.
+    heads = [part.head for part in table.parts or (table,)]
+    gaps = case.plan.gaps & table.columns.keys()
+    rows = np.sort(np.concatenate([head.rows[~head.complete(gaps)] for head in heads]))
+    rows = rows[rows <= HEAD_ROWS]
+    if not len(rows):
+        return ""
+    return f", starting with data {'rows' if len(rows) > 1 else 'row'} {listed(rows[:5])}"

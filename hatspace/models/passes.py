@@ -1,0 +1,149 @@
+"""What a triangular factor cannot tell. Each is one pass over the rows, kept with the table."""
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import TypeVar
+
+import numpy as np
+
+from hatspace.models.summary import block_rows
+from hatspace.models.terms import Term, encode
+from hatspace.tables.batch import Batch, Labels, is_missing
+from hatspace.tables.table import Table
+from solvers.arrays import Array
+from solvers.factor import merge, triangular_factor
+
+Result = TypeVar("Result")
+
+_SAMPLE_ROWS = 1000
+_RARE_ROWS = 3
+_MOST_PATTERNS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A table's rows that are complete in `gaps`."""
+
+    table: Table
+    gaps: frozenset[str]
+
+    def first(self, terms: Sequence[Term]) -> Array:
+        """The first few, without a pass. They can refute a claim about every row, and no more."""
+        return encode(self.table.head.without_gaps(self.gaps), terms)
+
+    def sample(self, terms: Sequence[Term], samples: int) -> Array:
+        """A thousand or two from all over the table, or all if there are no more."""
+        stride = 1 << max(samples // _SAMPLE_ROWS, 1).bit_length() - 1
+
+        def pick(batch: Batch) -> list[Batch]:
+            # Scattered by the golden ratio, since a fixed step could keep time with a panel.
+            chosen = (batch.rows * 0.6180339887498949) % 1 < 1 / stride
+            chosen[:1] = True
+            for column in batch.columns.values():
+                if not isinstance(column, Labels) and len(np.unique(column[chosen])) == 1:
+                    chosen[np.flatnonzero(column != column[0])[:_RARE_ROWS]] = True
+            return [batch.take(chosen)]
+
+        picked = self._gathered(("sample", stride), terms, pick, operator.add)
+        return np.vstack([encode(batch, terms) for batch in picked])
+
+    def distinct(self, terms: Sequence[Term], most: int) -> int:
+        """How many rows differ in these terms, counting no further than `most`."""
+        multipliers = np.random.default_rng(0).integers(2**63, size=len(terms), dtype=np.uint64)
+
+        def hashes(batch: Batch) -> set[int]:
+            found: set[int] = set()
+            for block in batch.split(block_rows(len(terms))):
+                bits = (encode(block, terms) + 0.0).view(np.uint64)  # Adding 0 turns −0 into 0.
+                mixed = (bits ^ bits >> 32) * (multipliers | 1)
+                found.update(np.unique((mixed ^ mixed >> 29).sum(axis=1))[:most].tolist())
+                if len(found) >= most:
+                    break
+            return found
+
+        def add(first: set[int], second: set[int]) -> set[int]:
+            return first if len(first) >= most else first | second
+
+        if len(hashes(self.table.head.without_gaps(self.gaps))) >= most:
+            return most
+        return min(len(self._gathered(("distinct", most, *terms), terms, hashes, add)), most)
+
+    def largest_misses(self, terms: Sequence[Term], weights: Array) -> list[tuple[int, float]]:
+        """The two rows in which the weighted sum of the terms is furthest from 0, with that sum."""
+
+        def worst(misses: list[tuple[int, float]]) -> list[tuple[int, float]]:
+            return sorted(misses, key=lambda miss: (-abs(miss[1]), miss[0]))[:2]
+
+        def measure(batch: Batch) -> list[tuple[int, float]]:
+            misses = encode(batch, terms) @ weights
+            top = np.argpartition(-np.abs(misses), 1)[:2] if len(misses) > 2 else range(len(misses))
+            return worst([(int(batch.rows[at]), float(misses[at])) for at in top])
+
+        key = ("misses", *terms, *(f"{weight:.12g}" for weight in weights))
+        return self._gathered(key, terms, measure, lambda a, b: worst(a + b))
+
+    def factor(self, key: Hashable, terms: Sequence[Term], make: Callable[[Array], Array]) -> Array:
+        """The triangular factor of the columns that `make` works out from the terms'."""
+
+        def summary(batch: Batch) -> Array:
+            blocks = list(batch.split(block_rows(len(terms)))) or [batch]
+            return merge(triangular_factor(make(encode(block, terms))) for block in blocks)
+
+        return self._gathered((key, *terms), terms, summary, lambda a, b: merge([a, b]))
+
+    def gap_patterns(self) -> Counter[frozenset[str]]:
+        """The incomplete rows, counted by the columns that they lack. Rare sets may be left out."""
+        names = sorted(self.gaps)
+
+        def count(batch: Batch) -> Counter[frozenset[str]]:
+            missing = np.column_stack([is_missing(batch.columns[name]) for name in names])
+            packed = np.ascontiguousarray(np.packbits(missing, axis=1))
+            keys = packed.view(f"V{packed.shape[1]}")[:, 0]
+            _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+            commonest = np.argsort(-counts, kind="stable")[:_MOST_PATTERNS]
+            return Counter(
+                {
+                    frozenset(np.compress(missing[firsts[at]], names).tolist()): int(counts[at])
+                    for at in commonest
+                }
+            )
+
+        return _gathered(self.table, ("gaps", self.gaps), (), count, operator.add)
+
+    def _gathered(
+        self,
+        key: Hashable,
+        terms: Sequence[Term],
+        work: Callable[[Batch], Result],
+        add: Callable[[Result, Result], Result],
+    ) -> Result:
+        gaps = self.gaps  # A worker is sent `complete`, and must not be sent the table with it.
+
+        def complete(batch: Batch) -> Result:
+            return work(batch.without_gaps(gaps))
+
+        names = {term.column for term in terms if term.column}
+        return _gathered(self.table, (key, gaps), names, complete, add)
+
+
+def _gathered(
+    table: Table,
+    key: Hashable,
+    names: Collection[str],
+    work: Callable[[Batch], Result],
+    add: Callable[[Result, Result], Result],
+) -> Result:
+    """A scene's table is made afresh for each update, so results are kept with its stored part."""
+    if len(table.parts) == 1:
+        # It is an edited copy, in which the edited column has a new profile.
+        same = all(table.columns[name] is table.parts[0].columns.get(name) for name in names)
+    else:
+        same = bool(table.parts)
+    if same:
+        return reduce(add, (_gathered(part, key, names, work, add) for part in table.parts))
+    if key not in table.cache:
+        table.cache[key] = reduce(add, table.map(work, "Checking rows"))
+    return table.cache[key]
