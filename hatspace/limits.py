@@ -24,11 +24,19 @@ LARGEST_NUMBER = 1e100
 STORED_BYTES = 4096 * MEGABYTE
 STORED_TABLES = 500
 STORED_SECONDS = 4 * 3600
+WORK_SECONDS = 600
+"""For one piece of a visitor's work, such as reading a file or fitting it."""
+STALL_SECONDS = 30
+"""For the next bytes of a request."""
 
 SCENE_ROWS = 1_000
 SCENE_CELLS = 100_000
 SCENE_EDITS = 200
 MESSAGE_BYTES = 4 * MEGABYTE
+LARGE_SCENE = (
+    f"A scene may be at most {MESSAGE_BYTES // MEGABYTE} MB, and this one is larger. "
+    "Shorten its labels, or use fewer columns."
+)
 REQUEST_BYTES = 8 * MESSAGE_BYTES
 """A callback carries the scene, what Reset and a lesson go back to, and the undo history."""
 LINK_CHARACTERS = 8_000

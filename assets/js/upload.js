@@ -1,43 +1,87 @@
 // A file streams to the server over plain HTTP. The scene changes only if it could be read.
 
-import { byId, store, stored } from "./dash.js";
+import { byId, setProps, store, stored } from "./dash.js";
 import { send } from "./outbox.js";
 import { TAB, endpoint } from "./server.js";
 import { showProgress } from "./status.js";
 
 let last = null;
+let opened = null;
 let request = null;
 
+/** `options` are the reading options. Those that take several values are arrays. */
 function upload(file, options = {}) {
   request?.abort();
+  const isAgain = file === last?.file;
   last = { file, options };
   const tell = (reading) => store("reading-result", reading);
   const fail = (problem) => tell({ problem });
   store("dialog", "data");
-  tell(null);
+  // A preview stays while its file is read again, so that the user keeps their place in it.
+  if (!isAgain) tell(null);
   const limit = stored("upload-limit");
   if (file.size > limit.bytes) return fail(limit.refusal);
+  const target = isAgain && opened === file ? stored("scene").model.target : [];
+  const query = Object.entries({ name: file.name, tab: TAB, target, ...options });
+  const pairs = query.flatMap(([key, values]) => [values].flat().map((value) => [key, value]));
   const sent = (request = new XMLHttpRequest());
-  sent.open("POST", endpoint("upload", { name: file.name, tab: TAB, ...options }));
+  sent.open("POST", endpoint("upload", pairs));
   sent.responseType = "json";
   sent.upload.onprogress = ({ loaded, total }) => showProgress(["Uploading", loaded / total]);
   sent.onload = () => {
     const { scene, reading, error = "The server refused the file." } = sent.response ?? {};
-    if (scene) send({ type: "open", scene });
+    if (scene) {
+      opened = file;
+      send({ type: "open", scene });
+    }
     // If the dialog was closed meanwhile, only a failure is worth opening it for.
     if (!scene) store("dialog", "data");
     if (stored("dialog") === "data") tell(reading ?? { problem: error });
   };
-  sent.onerror = () => fail("The upload broke off.");
-  sent.onabort = () => fail("Cancelled.");
-  sent.onloadend = () => showProgress(null);
-  showProgress(["Uploading", 0]);
+  sent.onerror = () => fail("The upload broke off. If the file has changed, open it again.");
+  sent.onloadend = () => showBusy(false);
+  showBusy(true);
   sent.send(file);
 }
 
+function showBusy(isBusy) {
+  showProgress(isBusy ? ["Uploading", 0] : null);
+  setProps("reading", { "aria-busy": isBusy });
+}
+
 export const readPasted = () => upload(new File([byId("pasted").value], "Pasted table"));
-export const reread = (options) => upload(last.file, { ...last.options, ...options });
-export const cancelUpload = () => request?.abort();
+export const readAfresh = () => upload(last.file);
+
+export function cancelUpload() {
+  request?.abort();
+  store("reading-result", { problem: "Cancelled." });
+}
+
+/** An array adds to the values that its option has. */
+export function reread(more) {
+  // What was said of one sheet's columns does not hold for another's.
+  const options = more.sheet ? {} : { ...last.options };
+  for (const [key, value] of Object.entries(more)) {
+    options[key] = Array.isArray(value) ? [...(options[key] ?? []), ...value] : value;
+  }
+  upload(last.file, options);
+}
+
+export function applyCodes() {
+  // A comma with no space after it may be part of a code, as in -99,9.
+  const codes = byId("missing-codes").value.split(/;|,\s|,(?=\D)/);
+  upload(last.file, { ...last.options, missing: codes.map((code) => code.trim()).filter(Boolean) });
+}
+
+function readAs({ column, readAs: type }) {
+  const options = { ...last.options };
+  // A column that is left out keeps its type, and with it any answer that gave it one.
+  for (const key of type === "skip" ? ["skip"] : ["skip", "numbers", "factors"]) {
+    options[key] = (options[key] ?? []).filter((name) => name !== column);
+  }
+  options[type].push(column);
+  upload(last.file, options);
+}
 
 /** These listeners come before those of dcc.Upload, which would read the whole file into memory. */
 export function listenForFiles() {
@@ -53,5 +97,11 @@ export function listenForFiles() {
   }
   document.addEventListener("change", chosen, true);
   document.addEventListener("drop", (event) => take(event, event.dataTransfer.files), true);
+  document.addEventListener("click", ({ target }) => {
+    if (target.matches("[data-read-as][aria-pressed=false]")) readAs(target.dataset);
+  });
+  document.addEventListener("keydown", ({ target, key }) => {
+    if (target.id === "missing-codes" && key === "Enter") applyCodes();
+  });
   document.addEventListener("dragover", (event) => event.preventDefault());
 }

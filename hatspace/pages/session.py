@@ -167,7 +167,7 @@ def _reconnected(session: Session, fresh: Scene, site: Site) -> Session:
     lost = scene_from(now["start"]).data
     if lost.rest is None or fresh.data.rest is None or site.store.holds(lost.rest.id):
         return session
-    if (lost.columns, lost.rows) != (fresh.data.columns, fresh.data.rows):
+    if replace(lost, name=fresh.data.name, rest=fresh.data.rest) != fresh.data:
         return session
     # An id is a long random token, so it stands nowhere else in the text.
     text = orjson.dumps([session.now, session.steps])

@@ -5,17 +5,24 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from hatspace.scenes.scene import Scene, scene_json
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 
-Run = Callable[[str, Callable[[], Any]], Awaitable[Any]]
-"""Does work without holding up drags, and tells the tab with this id how far it has come."""
-
 _STUDIES_KEPT = 32
 _STUDY_SECONDS = 5
+
+
+class Run(Protocol):
+    def __call__(
+        self, tab: str, work: Callable[[], Any], purpose: str | None = None
+    ) -> Awaitable[Any]:
+        """Does work without holding up drags, and tells the tab how far it has come.
+
+        It stops the tab's earlier work for the same purpose.
+        """
 
 
 class RecentStudies:

@@ -54,7 +54,7 @@ def renders(
             return render(View(study, palette, message["page"], message["number"]), *chosen)
 
         try:
-            shown = await site.run(str(message["tab"]), work)
+            shown = await site.run(str(message["tab"]), work, purpose=" ".join(blank))
         except InputError as error:
             shown = {problem_in: problem(str(error))}
         return [shown.get(name, value) for name, value in blank.items()]

@@ -9,8 +9,8 @@ from typing import IO
 import numpy as np
 import orjson
 
-from hatspace import limits
-from hatspace.errors import InputError
+from hatspace import limits, progress
+from hatspace.errors import InputError, NoRoomError
 from hatspace.scenes.links import VERSION, require_known_version
 from hatspace.scenes.scene import Data, Rest, Scene, plain_scene, scene_from
 from hatspace.scenes.store import Store
@@ -62,33 +62,35 @@ def _lists_scene(path: Path) -> bool:
     return zipfile.is_zipfile(path) and zipfile.Path(path, "scene.json").exists()
 
 
-def open_scene(path: Path, store: Store) -> Scene:
+def open_scene(path: Path, store: Store, owner: str | None = None) -> Scene:
     try:
         with zipfile.ZipFile(path) as archive:
             sizes = {part.filename: part.file_size for part in archive.infolist()}
-            if (
-                sizes["scene.json"] > limits.MESSAGE_BYTES
-                or sum(sizes.values()) > limits.STORED_BYTES
-            ):
-                raise InputError("The scene file unpacks to more than the server may hold.")
+            if sizes["scene.json"] > limits.MESSAGE_BYTES:
+                raise InputError(limits.LARGE_SCENE)
+            if sizes.get("rows.f64", 0) > store.room(owner):
+                raise NoRoomError
             record = orjson.loads(archive.read("scene.json"))
             require_known_version(record["version"], "scene file")
             scene = scene_from(record["scene"]).with_data(rest=None)
-            if not sizes.get("rows.f64"):
+            if not (size := sizes.get("rows.f64")):
                 return scene
             with archive.open("rows.f64") as rows:
-                rest = Table.of(_batches(rows, scene.data, record["levels"]))
-            return scene.with_data(rest=Rest(store.add(rest)))
+                rest = Table.of(_batches(rows, scene.data, record["levels"], size))
+            return scene.with_data(rest=Rest(store.add(rest, owner=owner)))
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise InputError("The scene file is damaged. Save it again.") from error
 
 
-def _batches(file: IO[bytes], data: Data, levels: dict[str, list[str]]) -> Iterator[Batch]:
+def _batches(
+    file: IO[bytes], data: Data, levels: dict[str, list[str]], size: int
+) -> Iterator[Batch]:
     names = list(data.columns)
     width = len(names) + 1
     while block := file.read(8 * width * (_BLOCK_CELLS // width)):
+        progress.report("Reading", file.tell() / size)
         rows, *numbers = np.frombuffer(block, "<f8").reshape(-1, width).T.copy()
         batch = Batch(rows.astype(np.intp), dict(zip(names, numbers, strict=True)))
         for name, labels in levels.items():

@@ -14,6 +14,8 @@ from hatspace.tables.table import Table
 class _Entry:
     table: Table
     last_used: float
+    owner: str | None
+    """The tab that uploaded it. Its next upload replaces this one."""
 
 
 class Store:
@@ -22,7 +24,7 @@ class Store:
         self._pinned: dict[str, Table] = {}
         self._lock = threading.Lock()
 
-    def add(self, table: Table, pinned: bool = False) -> str:
+    def add(self, table: Table, pinned: bool = False, owner: str | None = None) -> str:
         """A pinned table is the one that the server was started on. It never expires."""
         key = secrets.token_urlsafe(24)
         if pinned:
@@ -30,21 +32,24 @@ class Store:
             return key
         self.drop_expired()
         with self._lock:
-            if table.size > self._room():
+            if table.size > self._room(owner):
                 raise NoRoomError
-            self._uploads[key] = _Entry(table, time.monotonic())
+            self._uploads[key] = _Entry(table, time.monotonic(), owner)
         return key
 
-    def room(self) -> int:
-        """The bytes that one more table may take. Making more would delete a visitor's work."""
+    def room(self, owner: str | None = None) -> int:
+        """The bytes that this tab's next table may take. More would cost another visitor's work."""
         self.drop_expired()
         with self._lock:
-            return self._room()
+            return self._room(owner)
 
-    def release(self, key: str) -> None:
-        """Whoever knows a table's id may free it."""
+    def release(self, owner: str, keep: str | None) -> None:
         with self._lock:
-            self._uploads.pop(key, None)
+            self._uploads = {
+                key: entry
+                for key, entry in self._uploads.items()
+                if entry.owner != owner or key == keep
+            }
 
     def get(self, key: str) -> Table:
         if entry := self._uploads.get(key):
@@ -53,8 +58,8 @@ class Store:
         if key in self._pinned:
             return self._pinned[key]
         raise InputError(
-            "The server no longer holds this table: it expired, or the server restarted. "
-            "Open the file again."
+            "The server no longer holds this table: another file replaced it, it expired, or the "
+            "server restarted. Open the file again."
         )
 
     def holds(self, key: str) -> bool:
@@ -65,7 +70,8 @@ class Store:
         with self._lock:
             self._uploads = {k: e for k, e in self._uploads.items() if e.last_used > oldest}
 
-    def _room(self) -> int:
-        if len(self._uploads) >= limits.STORED_TABLES:
+    def _room(self, owner: str | None) -> int:
+        others = [e for e in self._uploads.values() if owner is None or e.owner != owner]
+        if len(others) >= limits.STORED_TABLES:
             return 0
-        return limits.STORED_BYTES - sum(entry.table.size for entry in self._uploads.values())
+        return limits.STORED_BYTES - sum(entry.table.size for entry in others)

@@ -1,18 +1,21 @@
 """A scene's data as a table. Rows that can be dragged travel with it; the rest stay stored."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from itertools import chain
 
 import numpy as np
 
+from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.models.edits import edited
 from hatspace.models.model import Model
-from hatspace.models.plan import plan_model
+from hatspace.models.plan import resolve
 from hatspace.models.summary import DerivedTable, Summary, add_folds, summarise
 from hatspace.models.terms import Term
-from hatspace.scenes.scene import Cell, Data, Rest, Scene
+from hatspace.scenes.scene import Cell, Data, Rest, Scene, scene_json
 from hatspace.scenes.store import Store
 from hatspace.tables.batch import Batch, Column, Labels
 from hatspace.tables.profile import Profile, profile_batch
@@ -21,11 +24,53 @@ from hatspace.tables.table import Table
 DRAWN_ROWS = 200
 _DRAWN_CELLS = 10_000
 _FEWEST_DRAWN = 40
+_LONGEST_LABEL = 500
+_ROOM_TO_GROW = limits.MEGABYTE // 4
 
 
-def scene_of(name: str, table: Table, model: Model, store: Store, pinned: bool = False) -> Scene:
+def first_model(table: Table, target: str | None, wanted: Collection[str]) -> Model:
+    """A model for a table that was just opened. It may not fit, but it can be shown and changed.
+
+    `wanted` are columns to use even if they would be left out by default.
+    """
+
+    def is_allowed(target: str, *features: str) -> bool:
+        with suppress(InputError):
+            return bool(resolve(table, Model(target, features)))
+        return False
+
+    def rank(name: str) -> tuple[bool, ...]:
+        return (
+            name == target and name not in table.set_aside,
+            not table.why_unusable(name),
+            not table.columns[name].is_text,
+        )
+
+    targets = [name for name in reversed(table.columns) if is_allowed(name)]
+    if not targets:
+        raise InputError("The table has no column of numbers to fit.")
+    target = max(targets, key=rank)
+    usual = [name for name in table.columns if name != target and not table.why_unusable(name)]
+    features = [
+        name
+        for name in table.columns
+        if name in usual or (name in wanted and name not in table.set_aside)
+        if is_allowed(target, name)
+    ]
+    return Model(target, None if features == usual else tuple(features))
+
+
+def scene_of(
+    name: str,
+    table: Table,
+    model: Model,
+    store: Store,
+    pinned: bool = False,
+    owner: str | None = None,
+) -> Scene:
     """A user's table, with evenly spaced rows to draw if there are too many."""
-    plan = plan_model(table, model)
+    resolved = resolve(table, model)
+    model = replace(resolved, features=model.features and resolved.features)
     most = min(DRAWN_ROWS, max(_DRAWN_CELLS // len(table.columns), _FEWEST_DRAWN))
     wanted = np.unique(np.linspace(1, table.rows, most).round().astype(np.intp))
 
@@ -35,9 +80,15 @@ def scene_of(name: str, table: Table, model: Model, store: Store, pinned: bool =
     picked = list(table.map(lambda batch: batch.take(is_drawn(batch)), "Choosing rows to draw"))
     cells = [batch.cells() for batch in picked]
     columns = {name: [*chain.from_iterable(part[name] for part in cells)] for name in table.columns}
-    # A column with too many labels to keep is of no use to any model.
-    kept = {name: cells for name, cells in columns.items() if not table.columns[name].crowded}
-    crowded = {name: str(table.why_unusable(name)) for name in columns if name not in kept}
+    used = {resolved.target, *(resolved.features or ())}
+    # A column with too many labels to keep is of no use to any model, and nor is unused prose.
+    crowded = {
+        column: str(table.why_unusable(column))
+        for column, profile in table.columns.items()
+        if profile.crowded
+        or (_is_prose(profile) and table.why_unusable(column) and column not in used)
+    }
+    kept = {column: cells for column, cells in columns.items() if column not in crowded}
     data = Data(
         name,
         kept,
@@ -46,8 +97,14 @@ def scene_of(name: str, table: Table, model: Model, store: Store, pinned: bool =
         notes=table.notes,
         set_aside=table.set_aside | crowded,
         units={name: found.unit for name, found in table.columns.items() if found.unit},
-        levels={name: found.order for name, found in table.columns.items() if found.order},
+        levels={
+            name: found.order
+            for name, found in table.columns.items()
+            if found.order and name in kept
+        },
     )
+    if len(scene_json(Scene(data, model))) > limits.MESSAGE_BYTES - _ROOM_TO_GROW:
+        raise InputError(limits.LARGE_SCENE)
     if len(wanted) < table.rows:
         drawn = profile_batch(explicit_rows(data))
         rest = Table(
@@ -55,8 +112,8 @@ def scene_of(name: str, table: Table, model: Model, store: Store, pinned: bool =
             table.head.take(~is_drawn(table.head)),
             lambda work: table.run(lambda batch: work(batch.take(~is_drawn(batch)))),
         )
-        data = replace(data, rest=Rest(store.add(rest, pinned)))
-    return Scene(data, replace(plan.model, features=model.features and plan.features))
+        data = replace(data, rest=Rest(store.add(rest, pinned, owner)))
+    return Scene(data, model)
 
 
 def explicit_rows(data: Data) -> Batch:
@@ -96,6 +153,10 @@ def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
         name=data.name,
         derive=derive,
     )
+
+
+def _is_prose(profile: Profile) -> bool:
+    return any(len(label) > _LONGEST_LABEL for label in profile.spellings)
 
 
 def _column(cells: list[Cell], levels: tuple[str, ...] | None) -> Column:

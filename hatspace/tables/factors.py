@@ -38,9 +38,10 @@ def factor_decision(column: Evidence, remark: str | None = None) -> Decision:
     elif {label.casefold() for label in labels} in _PAIRS or column.options.case == "merge":
         factor = replace(factor, renamed=_commonest_spellings(labels))
         remark = "has labels that differ only in case, read as one" if factor.renamed else remark
-    return Decision(
-        factor, remark, _na_question(column, gaps, labels) or _case_question(column, labels)
-    )
+    elif wishes.factor and len({*map(level_key, labels)}) == len(labels):
+        factor = _in_order(column, factor)  # Declared, it is used however many levels it has.
+    question = _na_question(column, gaps, labels) or _case_question(column, labels)
+    return Decision(factor, remark, question)
 
 
 def _is_named_number(gap: str) -> bool:

@@ -102,9 +102,15 @@ class Profile:
             return None
         if self.too_many_levels:
             return f"it is text with more than {limits.LEVELS} different values, like an identifier"
-        if self.order is None and len(self.levels) > max(2, self.present // 2):
+        if len(self.levels) == 1:
+            return "it is the same text in every row"
+        # Where the levels are declared, the reader has judged this, knowing who declared them.
+        return self.why_identifier() if self.order is None else None
+
+    def why_identifier(self) -> str | None:
+        if len(self.levels) > max(2, self.present // 2):
             return f"it looks like an identifier: {len(self.levels)} values in {self.present} rows"
-        return "it is the same text in every row" if len(self.levels) == 1 else None
+        return None
 
 
 Profiles = dict[str, Profile]

@@ -60,10 +60,8 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
         again = Converter(wishes, year_first, None, _readings(decisions), frozenset(dropped))
         table, survey, decisions = settle(again)
 
-    set_aside = source.header.set_aside | dict.fromkeys(_named(names, options.skip), SKIPPED)
-    for name, tally in survey.tallies.items():
-        if tally.unknown_type:
-            set_aside[name] = f"its type, {tally.unknown_type}, is no number, date or text"
+    set_aside = _set_aside(source, table, survey, wishes)
+    set_aside |= dict.fromkeys(_named(names, options.skip), SKIPPED)
     named = {match for name in used or () for match in matching_names(names, name)}
     by_default = used is None or len(used) == 1
     for name, question in _questions(decisions, survey, wishes, source):
@@ -87,6 +85,23 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
         *_column_notes(decisions, survey, source),
     )
     return replace(table, columns=columns, notes=notes, set_aside=set_aside, sheets=source.sheets)
+
+
+def _set_aside(
+    source: Source, table: Table, survey: Survey, wishes: Mapping[str, Wishes]
+) -> dict[str, str]:
+    reasons = {}
+    for name, profile in table.columns.items():
+        reason = None
+        if unknown := survey.tallies[name].unknown_type:
+            reason = f"its type, {unknown}, is no number, date or text"
+        elif not (wishes[name].factor or wishes[name].number):
+            reason = source.header.set_aside.get(name)
+            if profile.order and not profile.why_unusable():
+                reason = reason or profile.why_identifier()
+        if reason:
+            reasons[name] = reason
+    return reasons
 
 
 def _readings(decisions: Mapping[str, Decision]) -> dict[str, Reading]:

@@ -13,7 +13,6 @@ from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.tables.header import find_header
 from hatspace.tables.options import ReadOptions
-from hatspace.tables.reader import sheet_names as sheet_names
 from hatspace.tables.sheet import TOP_ROWS, Rows, sheet_source
 from hatspace.tables.survey import Source, Tallies
 from hatspace.wording import listed

@@ -3,6 +3,7 @@
 import ipaddress
 import socket
 from collections.abc import Iterable
+from hmac import compare_digest
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -18,7 +19,9 @@ _POLICY = (
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, allow_hosts: Iterable[str]) -> None:
+    def __init__(self, app: ASGIApp, allow_hosts: Iterable[str], secret: str | None) -> None:
+        """With a `secret` prefix, that alone admits a request, under whatever name a proxy has."""
+        self._secret = secret
         self._app = app
         self._named = {name.lower() for name in allow_hosts}
         own = socket.gethostname().lower()
@@ -44,6 +47,20 @@ class Guard:
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         headers = Headers(scope=scope)
+        if self._secret is None:
+            if refusal := self._foreign(headers):
+                return refusal
+        elif not compare_digest(scope["path"][: len(self._secret)].encode(), self._secret.encode()):
+            return 404, "There is nothing here."
+        if scope.get("method") != "POST":
+            return None
+        if not (size := headers.get("content-length", "")).isdecimal():
+            return 411, "The request must state its length."
+        if int(size) > limits.REQUEST_BYTES and not scope["path"].endswith("/api/upload"):
+            return 413, f"The request is over {limits.REQUEST_BYTES // limits.MEGABYTE} MB."
+        return None
+
+    def _foreign(self, headers: Headers) -> tuple[int, str] | None:
         host, origin = headers.get("host", ""), headers.get("origin")
         try:
             name, source = urlsplit(f"//{host}").hostname or "", urlsplit(origin or "")
@@ -54,12 +71,6 @@ class Guard:
             return 403, "This host name is not allowed. Start Hatspace with --allow-host NAME."
         if origin and source.netloc != host and source.hostname not in self._named:
             return 403, "Requests from other sites are refused."
-        if scope.get("method") != "POST":
-            return None
-        if not (size := headers.get("content-length", "")).isdecimal():
-            return 411, "The request must state its length."
-        if int(size) > limits.REQUEST_BYTES and not scope["path"].endswith("/api/upload"):
-            return 413, f"The request is over {limits.REQUEST_BYTES // limits.MEGABYTE} MB."
         return None
 
 

@@ -3,28 +3,24 @@
 import ipaddress
 import signal
 import socket
-import sys
 import threading
 import time
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from html import escape
 
 import uvicorn
 
 from hatspace import limits
 from hatspace.errors import InputError
+from hatspace.web import notebooks
 from hatspace.web.opening import Opening
 from hatspace.web.server import create_server, tidy_prefix
 
 USUAL_PORT = 8050
 _DOCUMENTATION_ADDRESS = ("192.0.2.1", 9)
-_FRAME = (
-    '<iframe src="{}" title="Hatspace" allow="fullscreen" style="width:100%;height:760px;border:0">'
-    "</iframe>"
-)
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @dataclass(frozen=True)
@@ -50,6 +46,9 @@ def launch(
 ) -> RunningApp:
     listener, prefix = _listen(host, port), tidy_prefix(prefix)
     bound, port = listener.getsockname()[:2]
+    is_inline = notebooks.in_notebook() and not block
+    on_hub = notebooks.hub_prefix(port) if is_inline else None
+    prefix = on_hub or prefix
     address = ipaddress.ip_address(bound)
     own = _origin("127.0.0.1" if bound == "0.0.0.0" else "::1" if bound == "::" else bound, port)
     room = (
@@ -58,16 +57,16 @@ def launch(
         else _origin(_own_address() if address.is_unspecified else bound, port)
     )
     try:
-        application = create_server(opening, prefix, [*allow_hosts], room)
+        application = create_server(opening, prefix, [*allow_hosts], room, bool(on_hub))
     except InputError:
         listener.close()
         raise
     config = uvicorn.Config(
         application,
         log_level="warning",
-        ws_max_size=limits.MESSAGE_BYTES,
+        ws_max_size=limits.REQUEST_BYTES,
         ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=1,
     )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -76,12 +75,11 @@ def launch(
         time.sleep(0.005)
     app = RunningApp(own + prefix, server, thread)
 
-    if "ipykernel" in sys.modules and not block:
-        from IPython.display import display
-
-        frame = _FRAME.format(escape(app.url))
-        display({"text/html": frame, "text/plain": app.url}, raw=True)
+    if is_inline:
+        notebooks.show(app.url, on_hub)
         return app
+    if block is not False:
+        _end_on_signals()
     print(f"Hatspace is at {app.url}", flush=True)
     if room:
         print(_exposure(room + prefix, opening), flush=True)
@@ -93,10 +91,15 @@ def launch(
     return app
 
 
-def _wait(app: RunningApp, thread: threading.Thread) -> None:
-    """Until Ctrl+C or a request to terminate. Both stop it cleanly, so no upload is left behind."""
+def _end_on_signals() -> None:
+    """A closed terminal or a request to terminate acts as Ctrl+C, so no upload is left behind."""
     if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for number in _ENDING_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+                signal.signal(number, signal.default_int_handler)
+
+
+def _wait(app: RunningApp, thread: threading.Thread) -> None:
     with suppress(KeyboardInterrupt):
         while thread.is_alive():
             time.sleep(0.2)

@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 from fastapi import WebSocket, WebSocketDisconnect
 
+from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.pages.explore.frames import answer_drag
 from hatspace.pages.site import Site
@@ -69,6 +70,8 @@ async def converse(socket: WebSocket, site: Site, workers: Workers) -> None:
 
 async def _reply(conversation: Conversation, text: str, workers: Workers, tab: str) -> bytes:
     try:
+        if len(text) > limits.MESSAGE_BYTES:
+            raise InputError(limits.LARGE_SCENE)
         with faults_explained():
             message = orjson.loads(text)
             if conversation.is_quick(message):

@@ -5,7 +5,7 @@ import mimetypes
 import re
 import sys
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -19,6 +19,7 @@ from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
 from hatspace.web.guard import Guard
+from hatspace.web.hangups import Hangups
 from hatspace.web.opening import Opening
 from hatspace.web.routes import api_routes
 from hatspace.web.work import Workers
@@ -35,11 +36,14 @@ def create_server(
     prefix: str = "/",
     allow_hosts: Iterable[str] = (),
     room_origin: str | None = None,
+    prefix_is_secret: bool = False,
 ) -> FastAPI:
     prefix, store, scene = tidy_prefix(prefix), Store(), example_scene()
     if opening is not None:
         scene = scene_of(opening.name, opening.table, opening.model, store, pinned=True)
-        _ = Study(scene, store).problem  # The first pass, and any error, come before the page.
+        # The first pass comes before the page. If there is no fit, the page says why.
+        with suppress(InputError):
+            _ = Study(scene, store).problem
     workers = Workers()
     site = Site(store, scene, workers.run, prefix, room_origin)
     for suffix, kind in _TYPES.items():
@@ -66,7 +70,10 @@ def create_server(
     if prefix != "/":
         server.add_api_route(prefix[:-1], lambda: RedirectResponse(prefix))
     server.state.dash = create_app(site, server)
-    server.add_middleware(Guard, allow_hosts=allow_hosts)
+    server.add_middleware(Hangups)
+    server.add_middleware(
+        Guard, allow_hosts=allow_hosts, secret=prefix if prefix_is_secret else None
+    )
     return server
 
 
@@ -75,7 +82,7 @@ def tidy_prefix(prefix: str) -> str:
     >>> tidy_prefix("maths/hat"), tidy_prefix("")
     ('/maths/hat/', '/')
     """
-    if not re.fullmatch(r"[\w./~-]*", prefix, re.ASCII):
+    if not re.fullmatch(r"[\w./~@-]*", prefix, re.ASCII):
         raise InputError(
             f"The prefix must be a plain URL path, such as /hatspace/, not {prefix!r}."
         )

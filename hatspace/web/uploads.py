@@ -1,30 +1,27 @@
-"""A visitor's file: streamed to a private folder, read, and deleted at once."""
+"""A visitor's file: streamed to a private folder, read apart from the server, and deleted."""
 
 import asyncio
 import tempfile
-import threading
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from fastapi import Request
-from starlette.requests import ClientDisconnect
+from starlette.datastructures import QueryParams
 
-from hatspace import limits
+from hatspace import limits, progress
 from hatspace.errors import InputError
-from hatspace.models.model import Model
-from hatspace.models.plan import default_target
 from hatspace.pages.dialogs import reading
 from hatspace.pages.site import Site
 from hatspace.scenes.files import is_scene_file, open_scene
-from hatspace.scenes.scene import plain_scene
-from hatspace.scenes.study import Study
-from hatspace.scenes.tables import scene_of
-from hatspace.tables.options import ReadOptions
-from hatspace.tables.reader import read_table
+from hatspace.scenes.scene import Scene, plain_scene
+from hatspace.scenes.tables import first_model, scene_of
+from hatspace.tables.options import LISTS, ReadOptions
+from hatspace.tables.reader import read_upload, sheet_names
 from hatspace.web.work import Workers
 from hatspace.wording import shortened
 
-_READERS = 2
+_READERS = 3
 
 
 class Uploads:
@@ -35,64 +32,60 @@ class Uploads:
         self._readers = asyncio.Semaphore(_READERS)
 
     async def receive(self, request: Request) -> dict[str, Any]:
-        size = int(request.headers["content-length"])
-        if size > limits.UPLOAD_BYTES:
+        if int(request.headers["content-length"]) > limits.UPLOAD_BYTES:
             raise InputError(reading.TOO_LARGE)
-        if self._bytes_on_disk + size > limits.STORED_BYTES:
-            raise InputError("The server is busy with other uploads. Try again in a minute.")
-        self._bytes_on_disk += size
+        query, size = request.query_params, 0
         try:
-            with tempfile.TemporaryDirectory(prefix="hatspace-") as folder:
+            with tempfile.TemporaryDirectory(
+                prefix="hatspace-", ignore_cleanup_errors=True
+            ) as folder:
                 # The visitor's name for the file is only ever shown, never used as a path.
                 path = Path(folder, "upload")
                 with path.open("wb") as file:
+                    # Only bytes that have come count, so a stalled upload holds no room.
                     async for chunk in request.stream():
+                        size += len(chunk)
+                        self._bytes_on_disk += len(chunk)
+                        if self._bytes_on_disk > limits.STORED_BYTES:
+                            raise InputError("The server is busy with uploads. Try again shortly.")
                         file.write(chunk)
                 async with self._readers:
-                    return await self._read_unless_cancelled(request, path)
-        except ClientDisconnect as error:
-            raise InputError("Cancelled.") from error
+                    return await self._workers.run(
+                        query.get("tab", ""), lambda: self._read(path, query)
+                    )
         finally:
             self._bytes_on_disk -= size
 
-    async def _read_unless_cancelled(self, request: Request, path: Path) -> dict[str, Any]:
-        query, cancelled = dict(request.query_params), threading.Event()
-        # The only message still to come is that the browser has hung up.
-        watcher = asyncio.ensure_future(request.receive())
-        watcher.add_done_callback(lambda _: cancelled.set())
-        try:
-            return await self._workers.run(
-                query.get("tab", ""), lambda: self._read(path, query), cancelled
-            )
-        finally:
-            watcher.cancel()
-
-    def _read(self, path: Path, query: dict[str, Any]) -> dict[str, Any]:
-        from hatspace.tables.workbook import sheet_names  # Slow to import.
-
-        store, name, sheet = (
-            self._site.store,
-            shortened(query.get("name", "Your data"), 80),
-            query.get("sheet") or None,
-        )
+    def _read(self, path: Path, query: QueryParams) -> dict[str, Any]:
+        store, tab = self._site.store, query.get("tab") or None
+        name, options = shortened(query.get("name", "Your data"), 80), _options(query)
         try:
             if is_scene_file(path):
-                scene = open_scene(path, store)
-                return {
-                    "scene": plain_scene(scene),
-                    "reading": {"opened": scene.data.name},
-                }
-            options = ReadOptions(
-                sheet, None, query.get("decimal"), query.get("dates"), query.get("repeats")
-            )
-            table = read_table(path, options)
-            scene = scene_of(name, table, Model(default_target(table)), store)
-            _ = Study(
-                scene, store
-            ).problem  # A table that cannot be fitted must not replace one that can.
+                scene = open_scene(path, store, tab)
+                return self._opened(scene, {"opened": scene.data.name}, tab)
+            table = read_upload(path, options, store.room(tab))
         except InputError as error:
-            return {"reading": reading.refusal(error, sheet_names(path), sheet)}
-        return {
-            "scene": plain_scene(scene),
-            "reading": reading.preview(table, scene, sheet_names(path), sheet),
-        }
+            return {"reading": reading.refusal(error, sheet_names(path), options)}
+        shown = reading.preview(table, name, options)
+        try:
+            model = first_model(table, query.get("target"), [*options.factors, *options.numbers])
+            return self._opened(scene_of(name, table, model, store, owner=tab), shown, tab)
+        except InputError as error:
+            # With the preview, the visitor can switch a column to numbers.
+            return {"reading": shown | {"problem": str(error)}}
+
+    def _opened(self, scene: Scene, shown: reading.Reading, tab: str | None) -> dict[str, Any]:
+        progress.report("Opening", 1)  # A cancelled upload stops here, and replaces nothing.
+        if tab:
+            self._site.store.release(tab, keep=scene.data.rest.id if scene.data.rest else None)
+            self._site.studies.drop_expired()
+        return {"scene": plain_scene(scene), "reading": shown}
+
+
+def _options(query: QueryParams) -> ReadOptions:
+    given: dict[str, Any] = {
+        field.name: query.getlist(field.name) if field.name in LISTS else query[field.name]
+        for field in fields(ReadOptions)
+        if query.get(field.name) and field.name != "header"
+    }
+    return ReadOptions(**given)

@@ -5,38 +5,53 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
-from hatspace import progress
+from hatspace import limits, progress
 from hatspace.errors import InputError
 
 Result = TypeVar("Result")
 
 _REPORT_SECONDS = 0.25
 _SILENT_SECONDS = 0.7
+_THREADS = 16
+_THREADS_A_TAB = 4
+"""So that one visitor cannot take them all."""
+
+
+class _StoppedError(Exception):
+    """Raised in a thread, at its next report of progress, once nobody waits for it."""
 
 
 class Workers:
     def __init__(self) -> None:
         self.listeners: dict[str, Callable[[Any], None]] = {}
         """By tab: what to call, on the loop, with its progress."""
+        self._threads = asyncio.Semaphore(_THREADS)
+        self._shares: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._latest: WeakValueDictionary[tuple[str, str], threading.Event] = WeakValueDictionary()
 
-    async def run(
-        self, tab: str, work: Callable[[], Result], cancelled: threading.Event | None = None
-    ) -> Result:
-        loop, last_report, shown = asyncio.get_running_loop(), time.monotonic(), False
+    async def run(self, tab: str, work: Callable[[], Result], purpose: str | None = None) -> Result:
+        """It stops if its task is cancelled, or if the tab asks again with the same purpose."""
+        loop, stop = asyncio.get_running_loop(), threading.Event()
+        last_report, shown = time.monotonic(), False
+        if purpose is not None:
+            if earlier := self._latest.get((tab, purpose)):
+                earlier.set()
+            self._latest[tab, purpose] = stop
 
         def tell(state: Any) -> None:
             nonlocal shown
             shown = True
-            if listener := self.listeners.get(tab):
+            if (listener := self.listeners.get(tab)) and (state is None or not stop.is_set()):
                 listener(state)
 
         def report(stage: str, share: float) -> None:
             nonlocal last_report
-            if cancelled is not None and cancelled.is_set():
-                raise InputError("Cancelled.")
+            if stop.is_set():
+                raise _StoppedError
             if time.monotonic() - last_report > _REPORT_SECONDS:
                 last_report = time.monotonic()
                 loop.call_soon_threadsafe(tell, [stage, share])
@@ -46,14 +61,56 @@ class Workers:
             if not shown:
                 tell(["Working", None])
 
+        def watched() -> Result:
+            with progress.watched_by(report), faults_explained():
+                report("Working", 0)
+                return work()
+
         waiting = loop.call_later(_SILENT_SECONDS, break_silence)
         try:
-            with progress.watched_by(report), faults_explained():
-                return await asyncio.to_thread(work)
+            async with asyncio.timeout(limits.WORK_SECONDS):
+                return await self._in_thread(tab, watched)
+        except TimeoutError:
+            raise InputError(
+                f"The server stopped this after {limits.WORK_SECONDS // 60} minutes, its limit. "
+                "Use fewer columns, or the command line: hatspace diagnose FILE."
+            ) from None
         finally:
+            stop.set()
             waiting.cancel()
             if shown:
                 tell(None)
+
+    async def _in_thread(self, tab: str, work: Callable[[], Result]) -> Result:
+        """Unlike a pool's threads, these do not hold up the end of the process."""
+        loop = asyncio.get_running_loop()
+        outcome: asyncio.Future[Result] = loop.create_future()
+        share = self._shares.setdefault(tab, asyncio.Semaphore(_THREADS_A_TAB))
+
+        def finish(settle: Callable[[Any], None], content: Any) -> None:
+            # Abandoned work keeps its place until it really ends.
+            self._threads.release()
+            share.release()
+            if not outcome.done():
+                settle(content)
+
+        def carry_out() -> None:
+            ending: tuple[Callable[[Any], None], Any]
+            try:
+                ending = outcome.set_result, work()
+            except InputError as error:
+                ending = outcome.set_exception, error
+            with suppress(RuntimeError):  # The server has stopped.
+                loop.call_soon_threadsafe(finish, *ending)
+
+        await share.acquire()
+        try:
+            await self._threads.acquire()
+        except asyncio.CancelledError:
+            share.release()
+            raise
+        threading.Thread(target=carry_out, daemon=True).start()
+        return await outcome
 
 
 @contextmanager
@@ -63,6 +120,8 @@ def faults_explained() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except Exception as error:
+    except _StoppedError:
+        raise InputError("Cancelled.") from None
+    except BaseException as error:  # A panic in a Rust library is no Exception.
         logging.getLogger("hatspace").exception("A request failed")
         raise InputError("Hatspace could not work that out. Your scene is unchanged.") from error

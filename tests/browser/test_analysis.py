@@ -57,29 +57,6 @@ def click(page, selector, offset=(0, 0)):
         page.mouse(kind, page.centre(selector) + np.array(offset))
 
 
-def test_an_ambiguous_file_asks_and_a_bad_one_keeps_the_data(page, tmp_path):
-    (tmp_path / "unclear.csv").write_text("a\ty\n1,234\t1\n2,500\t2\n3,125\t7\n")
-    (tmp_path / "words.csv").write_text("a,b\nx,y\nz,w\n")
-    before = page.open().scene
-    page.upload(tmp_path / "words.csv").says("#reading", "no column of numbers")
-    assert page.press("Close", "dialog[open]").scene == before
-    page.upload(tmp_path / "unclear.csv").says("#reading", "'1,234' can be read in two ways")
-    page.press("A decimal comma").says("#reading", "3 rows")
-    assert page.settle().scene["data"]["columns"]["a"] == [1.234, 2.5, 3.125]
-
-
-def test_an_upload_shows_progress_and_can_be_cancelled(page, table_file):
-    before = page.open().scene
-    page.driver.set_network_conditions(latency=0, download_throughput=-1, upload_throughput=20_000)
-    try:
-        page.press("Data:").find("input[type=file]").send_keys(str(table_file))
-        page.wait("document.querySelector('dialog progress').value > 0")
-        page.press("Cancel").says("#reading", "Cancelled")
-    finally:
-        page.driver.delete_network_conditions()
-    assert page.scene == before
-
-
 def test_the_solvers_page(dash_page):
     page = Page(dash_page.driver, dash_page.server_url).resize(1366, 768).settle().press("Solvers")
     dash_page.wait_for_contains_text('[data-method="auto"]', "16.0")

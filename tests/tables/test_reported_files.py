@@ -9,7 +9,7 @@ from tests import reference
 ON_READING = [
     case
     for case in reference.cases("reports")
-    if case.values[0] is None or not {"level", "notes_name"} & case.values[0]["expected"].keys()
+    if case.values[0] is None or "level" not in case.values[0]["expected"]
 ]
 
 

@@ -46,7 +46,10 @@ def model_panel(study: Study) -> list[Component]:
 
 
 def target_choice(study: Study, place: str) -> Component:
-    names = [name for name in study.table.columns if _is_own_number(study, name)]
+    columns = study.table.columns
+    names = [
+        name for name in columns if _is_own_number(study, name) or len(columns[name].levels) == 2
+    ]
     choices = zip(names, distinct_labels(names, 32), strict=True)
     chooser = choice("Explain", {"type": "set_target"}, choices, study.model.target, place)
     return row("Explain", chooser, className="target")

@@ -1,20 +1,22 @@
 """The Data dialog: open a file, paste a table, or choose an example."""
 
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from hatspace import limits
-from hatspace.diagnosis.document import listing
-from hatspace.diagnosis.listings import Listing
+from hatspace.elements import tag
 from hatspace.pages import shell
 from hatspace.pages.components import Markup
 from hatspace.pages.controls import command, dropdown, in_browser, problem, row
 from hatspace.pages.dialogs.reading import TOO_LARGE, Reading
 from hatspace.scenes.examples import EXAMPLES
+from hatspace.tables.options import LISTS
+from hatspace.wording import shortened
 
-_FORMATS = "CSV, TSV, xlsx, Parquet or a saved scene. You can drop it anywhere on the page."
+_FORMATS = "CSV, xlsx, Parquet, Stata, SPSS, SAS or a saved scene. Or drop it on the page."
 
 
 def register(app: Dash) -> None:
@@ -25,7 +27,8 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     async def show(reading: Reading | None) -> tuple[list[Component], bool]:
-        return result(reading or {}), "rows" not in (reading or {})
+        reading = reading or {}
+        return result(reading), "columns" not in reading or "problem" in reading
 
     app.clientside_callback(
         in_browser("chooseSheet"), Input("sheet", "value"), prevent_initial_call=True
@@ -71,23 +74,93 @@ def result(reading: Reading) -> list[Component]:
     if "opened" in reading:
         title = html.H3(f"Opened the scene {reading['opened']}", className="grow")
         return [row(title, command("Done", "showDialog", None, place="done", className="main"))]
+    if "answers" in reading:
+        return _question(reading)
+    shown = _preview(reading) if "columns" in reading else []
     if "problem" in reading:
-        answers = [
-            command(meaning[0].upper() + meaning[1:], "reread", {reading["option"]: value})
-            for value, meaning in reading.get("choices", {}).items()
-        ]
-        unchanged = html.Span("Your current data is unchanged.", className="quiet")
-        return [problem(reading["problem"]), row(*answers, *_sheet_choice(reading), unchanged)]
-    if "rows" not in reading:
-        return []
-    headings = reading["headings"]
-    table = Listing("The first rows", headings, reading["rows"], range(len(headings)))
+        others = [] if shown else _ways_back(reading)
+        shown += [problem(reading["problem"]), row(*others, _unchanged())]
+    return shown
+
+
+def _question(reading: Reading) -> list[Component]:
+    answers = [
+        command(
+            meaning[0].upper() + meaning[1:],
+            "reread",
+            {option: [value] if option in LISTS else value},
+        )
+        for option, value, meaning in reading["answers"]
+    ]
+    cause = html.P(reading["problem"], role="alert")
+    return [
+        html.Div([html.H3("How should this be read?"), cause, row(*answers)], className="question"),
+        row(*_ways_back(reading), _unchanged()),
+    ]
+
+
+def _ways_back(reading: Reading) -> list[Any]:
+    again = [command("Forget my choices", "readAfresh")] if reading.get("has_choices") else []
+    return [*_sheet_choice(reading), *again]
+
+
+def _unchanged() -> Component:
+    return html.Span("Your current data is unchanged.", className="quiet")
+
+
+def _preview(reading: Reading) -> list[Component]:
+    columns = reading["columns"]
+    values = tag("th", "First values, as read", colSpan=str(len(columns[0]["values"])))
+    heading = tag("tr", tag("th", "Column"), tag("th", "Type"), values, tag("th", "Remark"))
+    table = tag("table", tag("thead", heading), tag("tbody", *map(_column_row, columns)))
+    codes = dcc.Input("; ".join(reading["missing"]), id="missing-codes", placeholder="-99; refused")
     return [
         html.H3(reading["title"]),
-        html.Div(Markup(listing(table)), className="report"),
-        html.Ul([html.Li(note) for note in reading["notes"]], className="quiet"),
-        row(*_sheet_choice(reading)),
+        html.Div(Markup(table), className="columns"),
+        row(
+            html.Label(["Codes for missing", codes], className="typed row"),
+            command("Apply", "applyCodes"),
+            html.Span(className="grow"),
+            *_sheet_choice(reading),
+        ),
+        html.Ul(
+            [html.Li(note) for note in reading["notes"]],
+            className="quiet",
+            hidden=not reading["notes"],
+        ),
     ]
+
+
+def _column_row(column: dict[str, Any]) -> Element:
+    """Plain markup, since a table may have 2,000 of these. upload.js listens to the buttons."""
+    name = column["name"]
+    types = {
+        "numbers": (column["unit"] or "number").title(),
+        "factors": "Factor",
+        "skip": "Left out",
+    }
+    buttons = (
+        tag(
+            "button",
+            label,
+            data_column=name,
+            data_read_as=option,
+            aria_pressed=str(option == column["type"]).lower(),
+        )
+        for option, label in types.items()
+    )
+    switch = tag("div", *buttons, class_="switch", role="group", aria_label=f"Type of {name}")
+    return tag(
+        "tr",
+        tag("th", shortened(name, 24), title=name, scope="row"),
+        tag("td", switch),
+        *(
+            tag("td", "missing", class_="gap") if value is None else tag("td", value)
+            for value in column["values"]
+        ),
+        tag("td", column["remark"], class_="quiet"),
+        data_type=column["type"],
+    )
 
 
 def _sheet_choice(reading: Reading) -> list[Any]:

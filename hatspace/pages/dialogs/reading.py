@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from hatspace import limits
 from hatspace.errors import AmbiguousError, InputError
-from hatspace.scenes.scene import Scene
+from hatspace.tables.options import ReadOptions
+from hatspace.tables.profile import Unit
 from hatspace.tables.table import Table
-from hatspace.wording import counted, distinct_labels, number, shortened
+from hatspace.wording import MINUS, counted, number, shortened
 
 Reading = dict[str, Any]
 
@@ -14,34 +17,65 @@ TOO_LARGE = (
     f"An upload may be at most {limits.UPLOAD_BYTES // limits.MEGABYTE:,} MB. "
     "Start the app on a larger file instead: hatspace serve FILE."
 )
-_PREVIEW_ROWS = 5
-_PREVIEW_COLUMNS = 60
+_PREVIEW_ROWS = 3
+_SECONDS_A_DAY = 86_400
 
 
-def preview(table: Table, scene: Scene, sheets: list[str], sheet: str | None) -> Reading:
+def preview(table: Table, name: str, options: ReadOptions) -> Reading:
     cells = table.head.take(slice(_PREVIEW_ROWS)).cells()
-    names = list(table.columns)[:_PREVIEW_COLUMNS]
-
-    def shown(cell: float | str | None) -> str:
-        return shortened(cell) if isinstance(cell, str) else number(cell, 10)
-
-    reasons = ((name, table.why_unusable(name)) for name in table.columns)
-    notes = [*table.notes, *(f"Left out column {name!r}: {why}." for name, why in reasons if why)]
-    if gaps := sum(column.missing for column in table.columns.values()):
-        notes.append(f"Missing values: {gaps:,}. A row that lacks one of the model’s is left out.")
+    notes = list(table.notes)
+    if any(column.missing for column in table.columns.values()):
+        notes.append("A row is left out of the fit if it lacks a value that the model needs.")
     size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
     return {
-        "title": f"Read {size} from {scene.data.name}",
-        "headings": distinct_labels(names),
-        "rows": [[*map(shown, row)] for row in zip(*(cells[name] for name in names), strict=True)],
+        "title": f"Read {size} from {name}",
+        "columns": [_column(table, column, cells[column]) for column in table.columns],
         "notes": notes,
-        "sheets": sheets,
-        "sheet": sheet,
+        "missing": list(options.missing),
+        "sheets": sorted(table.sheets),
+        "sheet": table.sheets[0] if table.sheets else None,
     }
 
 
-def refusal(error: InputError, sheets: list[str], sheet: str | None) -> Reading:
-    reading: Reading = {"problem": str(error), "sheets": sheets, "sheet": sheet}
+def refusal(error: InputError, sheets: list[str], options: ReadOptions) -> Reading:
+    reading: Reading = {"problem": str(error), "sheets": sheets, "sheet": options.sheet}
+    reading["has_choices"] = options != ReadOptions(sheet=options.sheet)
     if isinstance(error, AmbiguousError):
-        reading |= {"problem": error.cause, "option": error.option, "choices": error.choices}
+        reading |= {"problem": error.cause, "answers": error.answers}
     return reading
+
+
+def _column(table: Table, name: str, cells: list[float | str | None]) -> dict[str, Any]:
+    profile = table.columns[name]
+    remarks = []
+    if reason := table.why_unusable(name):
+        remarks.append(reason)
+    else:
+        if profile.is_text:
+            remarks.append(counted(len(profile.levels), "level"))
+        if profile.missing:
+            remarks.append(f"{profile.missing:,} missing")
+    return {
+        "name": name,
+        "type": "skip" if reason else "factors" if profile.is_text else "numbers",
+        "unit": profile.unit,
+        "values": [None if cell is None else _as_read(cell, profile.unit) for cell in cells],
+        "remark": ", ".join(remarks),
+    }
+
+
+def _as_read(cell: float | str, unit: Unit | None) -> str:
+    """
+    >>> _as_read(1.5, "date"), _as_read(31.0, "date"), _as_read(-1.0625, "duration")
+    ('1970-01-02 12:00', '1970-02-01', '−25:30:00')
+    """
+    if isinstance(cell, str):
+        return shortened(cell, 14)
+    if unit is None or abs(cell) > 1e8:
+        return number(cell, 7)
+    if unit == "date":
+        moment = np.datetime64(round(cell * _SECONDS_A_DAY), "s")
+        return np.datetime_as_string(moment, "auto").replace("T", " ")
+    minutes, seconds = divmod(round(abs(cell) * _SECONDS_A_DAY, 2), 60)
+    clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:05.2f}".removesuffix(".00")
+    return MINUS + clock if cell < 0 else clock
