@@ -34,7 +34,7 @@ SCENE_CELLS = 100_000
 SCENE_EDITS = 200
 MESSAGE_BYTES = 4 * MEGABYTE
 LARGE_SCENE = (
-    f"A scene may be at most {MESSAGE_BYTES // MEGABYTE} MB, and this one is larger. "
+    f"The scene takes more than {MESSAGE_BYTES // MEGABYTE} MB, the limit. "
     "Shorten its labels, or use fewer columns."
 )
 REQUEST_BYTES = 8 * MESSAGE_BYTES

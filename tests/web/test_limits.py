@@ -134,12 +134,12 @@ def test_a_tabs_next_upload_frees_its_last_and_no_other(url, monkeypatch):
 def test_a_large_scene_is_refused_in_words(url):
     with websocket(url) as connection:
         scene = SCENE | {"data": SCENE["data"] | {"name": "x" * limits.MESSAGE_BYTES}}
-        assert "at most 4 MB" in ask(connection, scene=scene, action=STILL)["error"]
+        assert "more than 4 MB" in ask(connection, scene=scene, action=STILL)["error"]
     essays = "".join(f"{at},{at % 7},{at}{'word ' * 9000}\n" for at in range(100))
     data = upload(url, f"x,y,essay\n{essays}".encode())["scene"]["data"]
     assert (list(data["columns"]), list(data["set_aside"])) == (["x", "y"], ["essay"])
     labels = "".join(f"{at},{at % 7},{at % 2}{'word ' * 9000}\n" for at in range(100))
-    assert "at most 4 MB" in upload(url, f"x,y,label\n{labels}".encode())["reading"]["problem"]
+    assert "more than 4 MB" in upload(url, f"x,y,label\n{labels}".encode())["reading"]["problem"]
 
 
 def test_a_table_with_too_many_terms_or_too_large_a_number_opens(url):
