@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.caching import cached_property
 from solvers.doubled import Pair, two_product
 
 

@@ -4,6 +4,7 @@ import { redrawFlat } from "./plotly-internals.js";
 import { Surface } from "./surface.js";
 
 const NUMBERED_SIDE = 4;
+const GAPPED_SIDE = 12;
 
 export class HeatMap extends Surface {
   #matrix = null;
@@ -29,6 +30,7 @@ export class HeatMap extends Surface {
     const z = this.#matrix;
     const { colour } = this.style;
     const isNumbered = z.length <= NUMBERED_SIDE;
+    const gap = z.length <= GAPPED_SIDE ? 1 : 0;
     // Behind numbers the colours stay pale.
     const full = (Math.max(...z.flat().map(Math.abs)) || 1) * (isNumbered ? 1.9 : 1);
     const short = (value) => String(Number(value.toFixed(2))).replace("-", "−");
@@ -36,8 +38,8 @@ export class HeatMap extends Surface {
       type: "heatmap",
       colorscale: ["residual", "page", "fit"].map((name, at) => [at / 2, colour(name)]),
       showscale: false,
-      xgap: 1,
-      ygap: 1,
+      xgap: gap,
+      ygap: gap,
       texttemplate: isNumbered ? "%{text}" : "",
       textfont: { family: "Inter", color: colour("text"), size: Math.min((0.3 * this.width) / z.length, 14) },
     });

@@ -36,6 +36,10 @@ export class Labels {
 
   forgetSizes() {
     this.#sizes.clear();
+    this.forgetCaption();
+  }
+
+  forgetCaption() {
     this.#captionDepth = null;
   }
 

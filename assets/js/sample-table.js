@@ -6,6 +6,8 @@ import { send } from "./outbox.js";
 
 const h = (...parts) => React.createElement(...parts);
 const WHOLE_CHARACTERS = 12;
+const DIGIT_EMS = 0.65;
+const PADDING_EMS = 0.9;
 const ROWS_IN_VIEW = 14;
 
 /** A typed value is shown whole if it is short. A number is rounded, and never cut. */
@@ -88,11 +90,15 @@ export function SampleTable({ id, content }) {
   const fits = frame?.rows.length === rows.length && frame.columns.length === columns.length;
   const isLive = (sample) => fits && sample >= firstInView && sample < firstInView + ROWS_IN_VIEW;
   const texts = atRest.map((kept, sample) => (isLive(sample) ? textsIn(frame.columns, sample) : kept));
-  const digits = columns.map((_, at) => Math.max(4, ...texts.map((each) => each[at].length)));
-  const widths = [String(rows.at(-1)).length, ...digits].map((count) => `${count}ch + 0.85rem`);
-  const headings = [{ title: "#", colour: "muted" }, ...columns].map(({ title, name, colour }, at) =>
-    h("th", { key: at, className: `ink-${colour}`, title: name, style: { width: `calc(${widths[at]})` } }, title),
+  // A heading may take two lines.
+  const characters = columns.map(({ title }, at) =>
+    Math.max(3, Math.min(title.length, 9), ...texts.map((each) => each[at].length)),
   );
+  const ems = [String(rows.at(-1)).length, ...characters].map((count) => DIGIT_EMS * count + PADDING_EMS);
+  const headings = [{ title: "#", colour: "muted" }, ...columns].map(({ title, name, colour }, at) =>
+    h("th", { key: at, className: `ink-${colour}`, title: name, style: { width: `${ems[at]}em` } }, title),
+  );
+  useWholeColumns(scroller, ems.join());
   const body = rows.map((row, sample) =>
     h(KeptRow, { key: row, sample, row, columns, texts: texts[sample], drawn: number }),
   );
@@ -100,11 +106,33 @@ export function SampleTable({ id, content }) {
     setFirstInView(Math.floor((target.scrollTop / target.scrollHeight) * rows.length) - 2);
   const table = h(
     "table",
-    { style: { minWidth: `calc(${widths.join(" + ")} + 1.5rem)` } },
+    { style: { "--ems": ems.reduce((sum, width) => sum + width, 1.5) } },
     h("thead", null, h("tr", null, headings, h("td"))),
     h("tbody", null, body),
   );
   return h("div", { id, ref: scroller, onScroll }, content && table);
+}
+
+/** Half a number reads as another number, so a column that is partly scrolled away is left blank. */
+function useWholeColumns(scroller, widths) {
+  React.useEffect(() => {
+    const box = scroller.current;
+    function clip() {
+      const table = box.firstChild;
+      if (!table) return;
+      const edges = [...table.rows[0].cells].map((cell) => cell.offsetLeft).concat(table.offsetWidth);
+      const seen = edges.filter((edge) => edge > box.scrollLeft - 2 && edge < box.scrollLeft + box.clientWidth + 2);
+      const isWhole = seen.length === edges.length || seen.length < 2;
+      table.style.clipPath = isWhole ? "" : `inset(0 ${table.offsetWidth - seen.at(-1)}px 0 ${seen[0]}px)`;
+    }
+    const observer = new ResizeObserver(clip);
+    observer.observe(box);
+    box.addEventListener("scroll", clip);
+    return () => {
+      observer.disconnect();
+      box.removeEventListener("scroll", clip);
+    };
+  }, [widths]);
 }
 
 function useScrollToNewRow(scroller, rows) {

@@ -108,6 +108,7 @@ export function drawScenes(drawing) {
   each((stage, name) => {
     stage.camera ??= drawing.cameras[name];
     stage.held = null;
+    stage.labels.forgetCaption();
     stage.show(drawing.pictures[name]);
     if (gestures.some((gesture) => gesture.active)) return;
     stage.surface.setMoving(false);

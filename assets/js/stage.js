@@ -8,7 +8,7 @@ import { Labels } from "./labels.js";
 
 const FLIGHT_MS = 700;
 const PATIENCE_MS = 16;
-const NOTICE_MARGIN = 14;
+const NOTICE_MARGIN = 24;
 
 export class Stage {
   camera = null;
@@ -127,17 +127,18 @@ export class Stage {
     this.light(this.#lit);
   }
 
-  /** At the top, or at the bottom if Py or y is up there. Returns the box that it covers. */
+  /** At the bottom, or at the top if Py or y is down there. Returns the box that it covers. */
   #placeNotice() {
     const notice = this.element.parentElement.querySelector("#notice");
     if (!notice?.firstChild) return [];
     const { picture, surface } = this;
-    const depth = notice.offsetHeight + NOTICE_MARGIN;
+    const depth = notice.offsetHeight;
     const marks = [picture.fitted, picture.handles[0]?.at].filter(Boolean);
     const [py, y = py] = marks.map((point) => surface.toScreen(point)[1]);
-    const isLow = py < depth || (y < depth && py < surface.height - depth);
-    notice.classList.toggle("low", isLow);
-    return [{ middle: [0, isLow ? surface.height : 0], size: [Infinity, 2 * notice.offsetHeight] }];
+    const isLow = (down) => down > surface.height - depth - NOTICE_MARGIN;
+    const isHigh = isLow(py) || (isLow(y) && py > depth + NOTICE_MARGIN);
+    notice.classList.toggle("high", isHigh);
+    return [{ middle: [0, isHigh ? 0 : surface.height], size: [Infinity, 2 * depth] }];
   }
 
   restyle() {

@@ -1,7 +1,6 @@
 """Everything that follows from a scene, each part worked out once and only when asked for."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,6 +23,7 @@ from hatspace.tables.table import Table
 from hatspace.wording import distinct_labels
 from solvers import Fit, FitError
 from solvers.arrays import EPSILON, Array, Indices, column_lengths
+from solvers.caching import cached_property
 
 if TYPE_CHECKING:
     from hatspace.diagnosis.report import Report

@@ -1,8 +1,11 @@
 """The page as a user meets it: real pointer, touch and key events, and what is shown."""
 
+import io
 import time
 
 import numpy as np
+from PIL import Image
+from selenium.webdriver import ActionChains
 
 IDLE = """window.hatspace?.lastAction() && !store.getState().isLoading
     && dash_component_api.getLayout('receipt').props.data?.number === hatspace.lastAction()
@@ -71,6 +74,21 @@ class Page:
         self.wait(lambda: self.run(script, option)).click()
         return self.settle()
 
+    def keys(self, *names, holding=None):
+        chain = ActionChains(self.driver)
+        if holding:
+            chain.key_down(holding).send_keys(*names).key_up(holding).perform()
+        else:
+            chain.send_keys(*names).perform()
+        return self.settle()
+
+    def cell(self, column, row):
+        return self.find(f'[aria-label="{column} of sample {row}"]')
+
+    def reload(self):
+        self.driver.refresh()
+        return self.settle()
+
     def act(self, **action):
         self.run("hatspace.send(arguments[0])", action)
         return self.settle()
@@ -131,6 +149,13 @@ class Page:
     @property
     def rss(self):
         return float(self.find('[data-readout="rss"]').get_attribute("data-value"))
+
+    def darkest_near(self, point, radius=4):
+        picture = Image.open(io.BytesIO(self.driver.get_screenshot_as_png()))
+        x, y = np.rint(point).astype(int)
+        return np.array(picture.convert("L"))[
+            y - radius : y + radius, x - radius : x + radius
+        ].min()
 
     def holds(self, check):
         return self.find(f'[data-check="{check}"]').get_attribute("data-holds") == "true"

@@ -1,23 +1,18 @@
-import io
-
 import numpy as np
 import pytest
-from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 
 from tests import reference
 from tests.browser.driver import served, start_chromium
 from tests.browser.page import Page
+from tests.browser.readback import Truth, assert_page_agrees
 
 
 def assert_agrees(page):
     """The page's figure against numpy on the scene's own numbers."""
-    scene = page.scene
-    columns = dict(scene["data"]["columns"])
-    y = np.array(columns.pop(scene["model"]["target"]))
-    X = np.column_stack([np.ones(len(y))] * scene["model"]["intercept"] + list(columns.values()))
-    X = X / np.linalg.norm(X, axis=0)
-    assert page.rss == pytest.approx(np.sum((y - X @ np.linalg.lstsq(X, y, rcond=1e-12)[0]) ** 2))
+    truth = Truth(page.scene)
+    X = truth.X / np.linalg.norm(truth.X, axis=0)
+    assert page.rss == pytest.approx(np.sum((truth.y - X @ np.linalg.lstsq(X, truth.y)[0]) ** 2))
     assert all(map(page.holds, ("idempotent", "symmetric", "orthogonal")))
 
 
@@ -30,18 +25,13 @@ def drag_and_check(page, name, offset):
     assert_agrees(page)
 
 
-def darkest_near(page, point, radius=4):
-    pixels = np.array(Image.open(io.BytesIO(page.driver.get_screenshot_as_png())).convert("L"))
-    x, y = np.rint(point).astype(int)
-    return pixels[y - radius : y + radius, x - radius : x + radius].min()
-
-
 @pytest.mark.parametrize("example", ["three-points", "two-columns", "two-features"])
 def test_each_handle_follows_the_pointer(page, example):
     page.open().act(type="open_example", value=example)
     assert_agrees(page)
     for name, offset in (("sample-1", [25, 40]), ("y", [-50, 35]), ("column-1", [10, -45])):
         drag_and_check(page, name, offset)
+        assert_page_agrees(page)
 
 
 @reference.needed
@@ -69,12 +59,12 @@ def test_plotly_draws_under_the_handles_during_a_drag_and_after_an_orbit(page):
         page.run("arguments[0].style.opacity = 0", overlay)
     for name in ("y", "sample-0"):
         start, before = page.handle(name), page.rss
-        assert darkest_near(page, start, 3) < 110
+        assert page.darkest_near(start, 3) < 110
         # Back towards the origin, so that y's shaft cannot cross where its tip was.
         end = page.drag(name, [-50, 35], release=False)
         assert page.rss != before
-        page.wait(lambda end=end: darkest_near(page, end) < 110)
-        assert darkest_near(page, start, 3) > 110
+        page.wait(lambda end=end: page.darkest_near(end) < 110)
+        assert page.darkest_near(start, 3) > 110
         page.mouse("mouseReleased", end)
         page.settle()
 

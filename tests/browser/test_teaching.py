@@ -6,14 +6,9 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from PIL import Image
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 
 from tests.browser.driver import served
-
-
-def key(page, name):
-    ActionChains(page.driver).send_keys(name).perform()
-    return page.settle()
 
 
 def test_a_lesson_by_clicker_and_its_link_on_another_server(page):
@@ -22,8 +17,8 @@ def test_a_lesson_by_clicker_and_its_link_on_another_server(page):
     page.press("Lessons").press("2")
     assert (page.text(".answer"), page.text("#lesson-header .main")) == ("", "Reveal")
     page.drag("guess", [30, 0])
-    assert "4.57" in key(page, Keys.PAGE_DOWN).text(".answer")
-    key(page, Keys.PAGE_DOWN * 3)
+    assert "4.57" in page.keys(Keys.PAGE_DOWN).text(".answer")
+    page.keys(Keys.PAGE_DOWN * 3)
     page.wait(lambda: page.camera["pitch"] == 90)
     scene, address = page.scene, page.driver.current_url
     assert page.press("All lessons").scene == own
@@ -43,10 +38,10 @@ def test_presenting_hides_and_reveals_the_answer(page):
     assert float(page.find("#readouts").value_of_css_property("font-size")[:-2]) > 1.2 * float(
         small[:-2]
     )
-    assert key(page, Keys.PAGE_UP).text('[data-readout="rss"]') == "?"
+    assert page.keys(Keys.PAGE_UP).text('[data-readout="rss"]') == "?"
     assert "𝑃𝑦" not in page.text("#space-stage")
-    assert "𝑃𝑦" in key(page, Keys.PAGE_DOWN).text("#space-stage")
-    assert key(page, "r").rss == pytest.approx(32 / 7)
+    assert "𝑃𝑦" in page.keys(Keys.PAGE_DOWN).text("#space-stage")
+    assert page.keys("r").rss == pytest.approx(32 / 7)
     page.press("Present")
 
 
@@ -110,7 +105,7 @@ def test_a_dropdown_works_by_keyboard(page):
     page.open().run("arguments[0].focus()", page.find("#fit-tools .dash-dropdown-focus-target"))
     assert page.driver.switch_to.active_element.text == "Auto (rank-safe)"
     for name in (Keys.ENTER, Keys.DOWN, Keys.ENTER):
-        key(page, name)
+        page.keys(name)
     assert page.scene["method"]["name"] == "qr"
 
 
