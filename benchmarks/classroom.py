@@ -1,6 +1,7 @@
 """Thirty clients dragging at once over the real socket, and one dragging beside a 200 MB upload."""
 
 import asyncio
+import json
 import re
 import subprocess
 import sys
@@ -30,12 +31,12 @@ async def student(url, keep_going):
     random, trips, replies = np.random.default_rng(), [], []
     async with connect(url.replace("http", "ws") + "api/socket", proxy=None) as socket:
         mark = float(random.integers(1000)) / 500
-        await socket.send(
-            orjson.dumps(
-                {"action": {"type": "set_cell", "sample": 2, "column": "y", "value": mark}}
-            ).decode()
-        )
-        await socket.recv()
+        columns = {"x": [-1, 1, 2], "y": [0, 4, mark]}
+        data = {"name": "A student's", "columns": columns, "rows": [1, 2, 3]}
+        scene = {"data": data, "model": {"target": "y"}}
+        await socket.send(json.dumps({"scene": scene, "action": {"type": "look", "value": "home"}}))
+        while (await socket.recv()).startswith('{"progress"'):
+            pass
         while keep_going():
             action = {
                 "type": "drag_sample",
@@ -43,9 +44,7 @@ async def student(url, keep_going):
                 "to": random.uniform(-0.9, 0.9, 2).tolist(),
             }
             start = time.perf_counter()
-            await socket.send(
-                orjson.dumps({"unchanged": True, "live": True, "action": action}).decode()
-            )
+            await socket.send(orjson.dumps({"action": action}).decode())
             while (reply := await socket.recv()).startswith('{"progress"'):
                 pass
             replies.append(reply)
@@ -58,8 +57,8 @@ def is_wrong(text, mark):
     reply = orjson.loads(text)
     if "error" in reply:
         return True
-    x, y = (column["values"] for column in reply["table"]["columns"][:2])
-    rss = float(re.search(r'"rss" data-value="(.*?)"', reply["panels"]["readouts"])[1])
+    x, y = (column["values"] for column in reply["contents"]["samples"]["columns"][:2])
+    rss = float(re.search(r'"rss","data-value":"(.*?)"', text)[1])
     return y[2] != mark or not np.isclose(
         rss, np.sum((np.polyval(np.polyfit(x, y, 1), x) - y) ** 2)
     )

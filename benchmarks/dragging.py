@@ -23,8 +23,8 @@ DRAGS = {
     "The guess": ("three-points", "guess"),
     "A sample, 3D": ("two-features", "sample-5"),
 }
-TWO_SCENES = """document.querySelectorAll('.js-plotly-plot .plot-container').length >= 2
-    && document.querySelector('.gl-container canvas')"""
+TWO_SCENES = """document.querySelector('.gl-container canvas')
+    && (window.hatspace ? hatspace.isDrawn() : document.querySelectorAll('.plot-container')[1])"""
 
 
 def timed_moves(page, start, each=None):

@@ -33,8 +33,9 @@ window.shownFigures = () =>
 
 if (window.hatspace) {
   document.addEventListener("drawn", ({ detail }) => {
+    if (!detail.live) return;
     window.lastAction = detail.action;
-    if (detail.live) window.scenesUpdated();
+    window.scenesUpdated();
   });
 } else {
   let [move, drawn] = [0, 0];

@@ -18,8 +18,7 @@ graphs = [
 app.layout = html.Div([*graphs, dcc.Store("move")], style={"display": "flex"})
 
 if "actions" in recording:
-    from hatspace.pages.explore import render
-    from hatspace.scenes.actions import apply
+    from hatspace.pages.explore.frames import answer_drag
     from hatspace.scenes.scene import scene_from
     from hatspace.scenes.store import Store
     from hatspace.scenes.study import Study
@@ -33,7 +32,7 @@ if "actions" in recording:
         prevent_initial_call=True,
     )
     def follow(move):
-        render(study.of(apply(study, recording["actions"][move])), live=True)
+        answer_drag(study, {"action": recording["actions"][move]})
         return recording["figures"][move]
 
 

@@ -21,6 +21,7 @@ export function start() {
   send({ type: "start", link: linkInAddress(), kept: history.state?.kept });
   watchAddress((link) => send({ type: "open", link }));
   startScenes();
+  document.addEventListener("click", press);
   listenToKeys();
   listenForFiles();
   for (const dialog of document.querySelectorAll("dialog")) {
@@ -60,17 +61,19 @@ export function publish(receipt, _path, _theme, dialog, scene, history) {
   return views;
 }
 
-export function press(clicks, id) {
-  if (clicks) send(doneBy(id));
+/**
+ * Not by `n_clicks`: Dash merges quick clicks, and a render resets the count, so some would be lost.
+ * Safari also allows full screen and copying only during the click itself.
+ */
+function press({ target }) {
+  const id = target.closest("button[id^='{']")?.id;
+  const control = id && JSON.parse(id);
+  if (control?.kind === "button") send(doneBy(control));
+  if (control?.kind === "command") commands[doneBy(control).name](...doneBy(control).arguments);
 }
 
 export function choose(value, id) {
   if (value !== null && value !== undefined) send({ ...doneBy(id), value });
-}
-
-export function command(clicks, id) {
-  const does = doneBy(id);
-  if (clicks) commands[does.name](...does.arguments);
 }
 
 export const isTicked = (clicks) => Boolean(clicks % 2);

@@ -1,4 +1,4 @@
-"""Builders of controls. A control's id holds its action, so one callback serves all of a kind."""
+"""Builders of controls. A control's id holds its action, so one function serves all of a kind."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -22,20 +22,11 @@ def in_browser(name: str) -> ClientsideFunction:
 
 
 def register(app: Dash) -> None:
-    def matching(kind: str) -> dict[str, Any]:
-        return {"kind": kind, "does": MATCH, "place": MATCH}
-
-    for function, kind, prop in (
-        ("press", "button", "n_clicks"),
-        ("command", "command", "n_clicks"),
-        ("choose", "choice", "value"),
-    ):
-        app.clientside_callback(
-            in_browser(function),
-            Input(matching(kind), prop),
-            State(matching(kind), "id"),
-            prevent_initial_call=True,
-        )
+    """Dropdowns. Buttons are heard in assets/js/callbacks.js, which says why."""
+    every = {"kind": "choice", "does": MATCH, "place": MATCH}
+    app.clientside_callback(
+        in_browser("choose"), Input(every, "value"), State(every, "id"), prevent_initial_call=True
+    )
 
 
 def control_id(kind: str, does: Action, place: str = "") -> dict[str, str]:

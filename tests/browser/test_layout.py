@@ -5,8 +5,8 @@ import pytest
 from selenium.webdriver import Keys
 
 FAULTS = """
-const seen = (each) => each.getClientRects().length && getComputedStyle(each).visibility === 'visible'
-    && getComputedStyle(each).opacity !== '0';
+const seen = (each) => each.getClientRects().length
+    && getComputedStyle(each).visibility === 'visible' && getComputedStyle(each).opacity !== '0';
 const all = (selector) => [...document.querySelectorAll(selector)].filter(seen);
 const name = (each) => each.id || each.textContent.slice(0, 30) || each.className;
 const faults = [];
@@ -23,7 +23,8 @@ const inked = (each) => {
     return [...range.getClientRects()];
 };
 const parts = all(`.bar :is(a, button), #scenes-page :is(header h2, header p, .row button, .prose p,
-    .formula, #heat, #notice p, dt, dd, .law, .error, .why, .slider span, #pair button, .labels span)`)
+    .formula, #heat,
+    #notice p, dt, dd, .law, .error, .why, .slider span, #pair button, .labels span)`)
     .map((each) => [each, inked(each)]);
 const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.3 * Math.min(a.height, b.height);

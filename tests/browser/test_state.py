@@ -123,7 +123,8 @@ def test_the_players_follow_their_settings(page):
     def lengths(graph):
         return page.run(
             f"return document.querySelector('#{graph}-graph .js-plotly-plot').data"
-            ".filter((t) => t.meta).map((t) => [t.y.length, t.meta.y.length, t.y[5] === t.meta.y[5]])"
+            ".filter((t) => t.meta)"
+            ".map((t) => [t.y.length, t.meta.y.length, t.y[5] === t.meta.y[5]])"
         )
 
     page.open().press("Solvers").says("#descent-now", "Step 71")
