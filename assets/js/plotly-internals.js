@@ -9,6 +9,8 @@ export const hasScene = (graph) => Boolean(sceneOf(graph)?.traces);
 export function stopPicking(graph) {
   const { glplot } = sceneOf(graph);
   glplot.onrender = null;
+  // Its recovery waits for a lost context that never comes back. The surface makes a new one.
+  glplot.oncontextloss = null;
   for (const object of glplot.objects) object.pickSlots = 0;
   // Removing an object makes it let go of buffers that nothing uses, and stop reading them back.
   const nothing = {};

@@ -1,6 +1,7 @@
 """The page as a user meets it: real pointer, touch and key events, and what is shown."""
 
 import io
+import json
 import time
 
 import numpy as np
@@ -140,7 +141,9 @@ class Page:
 
     @property
     def scene(self):
-        return self.run("return dash_component_api.getLayout('scene').props.data")
+        # As text, since the driver would sort the columns.
+        stored = "dash_component_api.getLayout('scene').props.data"
+        return json.loads(self.run(f"return JSON.stringify({stored})"))
 
     @property
     def camera(self):

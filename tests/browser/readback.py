@@ -31,8 +31,7 @@ class Truth:
     def __init__(self, scene):
         columns = scene["data"]["columns"]
         self.target, self.intercept = scene["model"]["target"], scene["model"]["intercept"]
-        # The driver hands keys back sorted, and the examples used here name theirs in that order.
-        self.features = sorted(set(columns) - {self.target})
+        self.features = [name for name in columns if name != self.target]
         self.columns = {name: np.array(cells, float) for name, cells in columns.items()}
         self.y = self.columns[self.target]
         ones = [np.ones(len(self.y))] if self.intercept else []

@@ -124,3 +124,14 @@ def test_a_failing_check_loses_its_right_angle_and_says_why(method, check, reaso
 
 def test_every_method_is_offered():
     assert TITLES.keys() == METHODS.keys()
+
+
+def test_long_names_stay_apart_and_rounding_shows_as_zero():
+    stem = "household income before tax in "
+    columns = {f"{stem}2019": [0.1, 0.2, 0.3, 0.4], f"{stem}2020": [0.3, 0.1, 0.1, 0.3]}
+    frame = drawn(study_of({**columns, "y": [0.6, 1.0, 0.4, 0.8]}))
+    titles = [column["title"] for column in frame["contents"]["samples"]["columns"][:2]]
+    assert [title[-4:] for title in titles] == ["2019", "2020"]
+    said = words(frame["contents"]["readouts"])
+    assert "2019 0" in said
+    assert "e−" not in said

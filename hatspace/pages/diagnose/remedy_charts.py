@@ -102,6 +102,7 @@ def ridge_path(study: Study, palette: Palette) -> tuple[Figure, Figure]:
 
     chosen = method_options(problem, study.scene.method)["penalty"] or grid[0]
     rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": chosen, "x1": chosen}
+    rule["label"] = {"text": "in use", "textposition": "end", "font": {"size": 11}}
     rule["line"] = {"color": palette["text"], "dash": "dot", "width": 1.5}
     shared = {"xaxis": axis(palette, "λ", type="log", dtick=1), "shapes": [rule]}
     path = figure(
