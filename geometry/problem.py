@@ -1,12 +1,12 @@
 """A least-squares problem, and the figures that everything else starts from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from solvers import Design, Fit, auto
 from solvers.arrays import EPSILON, Array, column_lengths, nonzero
+from solvers.caching import cached_property
 from solvers.rank import Span
 from solvers.standardise import centred
 

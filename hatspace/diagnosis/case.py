@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -20,6 +20,7 @@ from hatspace.models.terms import INTERCEPT, Term
 from hatspace.tables.profile import Unit
 from hatspace.tables.table import Table
 from solvers.arrays import Array
+from solvers.caching import cached_property
 
 _MOST_PRODUCT_TERMS = 150
 _FEW_TERMS = 8

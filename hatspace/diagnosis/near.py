@@ -1,7 +1,6 @@
 """Near dependencies, among features from which the exact ones have been taken."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -40,6 +39,7 @@ from hatspace.diagnosis.factors import contrast_levels, twin_factors
 from hatspace.diagnosis.findings import Finding, Kind
 from hatspace.diagnosis.rules import BrokenRule, rule_finding
 from hatspace.wording import listed, percent
+from solvers.caching import cached_property
 
 MOST_GROUPS = 12
 _LONGEST_EQUATION = 12

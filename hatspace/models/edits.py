@@ -32,30 +32,37 @@ class Edit:
         return Batch(batch.rows, {**batch.columns, self.column: change})
 
 
-def edited(table: Table, edit: Edit) -> Table:
-    is_new = edit.column not in table.columns
-    profile = table.columns.get(edit.column) or Profile(table.rows, 0, low=-1.0, high=1.0)
-    gappy = {t.column for t in edit.terms if t.column and table.columns[t.column].missing}
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EditedTable(DerivedTable):
+    edit: Edit
 
-    def derive(terms: tuple[Term, ...], gaps: frozenset[str], folds: int) -> list[Summary] | None:
+    def derive(
+        self, terms: tuple[Term, ...], gaps: frozenset[str], folds: int
+    ) -> list[Summary] | None:
+        (source,), edit = self.parts, self.edit
+        is_new = edit.column not in source.columns
+        gappy = {t.column for t in edit.terms if t.column and source.columns[t.column].missing}
         changed = [term for term in terms if term.column == edit.column]
         if changed and (gappy - gaps or any(term.power > 1 for term in changed)):
             return None
         kept = [term for term in terms if not (is_new and term in changed)]
         needed = tuple(dict.fromkeys((INTERCEPT, *kept, *(edit.terms if changed else ()))))
 
-        def follow(summary: Summary) -> Summary:
+        summaries = []
+        for summary in summarise(source, needed, gaps, folds, widen=True):
             rows = summary.columns([term if term in kept else INTERCEPT for term in terms])
             for term in changed:
                 column = rows[:, terms.index(term)]
                 if is_new or edit.replaces:
                     column[:] = -term.lead * summary.columns([INTERCEPT])[:, 0]
                 column += summary.columns(edit.terms) @ np.array(edit.weights)
-            return Summary(terms, rows, summary.samples)
+            summaries.append(Summary(terms, rows, summary.samples))
+        return summaries
 
-        return list(map(follow, summarise(table, needed, gaps, folds, widen=True)))
 
-    return DerivedTable(
+def edited(table: Table, edit: Edit) -> Table:
+    profile = table.columns.get(edit.column) or Profile(table.rows, 0, low=-1.0, high=1.0)
+    return EditedTable(
         {**table.columns, edit.column: replace(profile, exact=False)},
         edit.applied(table.head),
         lambda work: table.run(lambda batch: work(edit.applied(batch))),
@@ -63,7 +70,7 @@ def edited(table: Table, edit: Edit) -> Table:
         table.set_aside,
         parts=(table,),
         name=table.name,
-        derive=derive,
+        edit=edit,
     )
 
 

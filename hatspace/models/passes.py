@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
+from hatspace.models.kept import PerTable
 from hatspace.models.summary import block_rows
 from hatspace.models.terms import Term, encode
 from hatspace.tables.batch import Batch, Labels, is_missing
@@ -21,6 +22,8 @@ Result = TypeVar("Result")
 _SAMPLE_ROWS = 1000
 _RARE_ROWS = 3
 _MOST_PATTERNS = 2000
+_GATHERED: PerTable[Hashable, object] = PerTable()
+"""A key names its pass, and so settles the type of its result."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +147,7 @@ def _gathered(
         same = bool(table.parts)
     if same:
         return reduce(add, (_gathered(part, key, names, work, add) for part in table.parts))
-    if key not in table.cache:
-        table.cache[key] = reduce(add, table.map(work, "Checking rows"))
-    return table.cache[key]
+    kept = _GATHERED.of(table)
+    if key not in kept:
+        kept[key] = reduce(add, table.map(work, "Checking rows"))
+    return cast(Result, kept[key])

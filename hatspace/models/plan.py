@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 
 from hatspace import limits
 from hatspace.errors import InputError
+from hatspace.models.kept import PerTable
 from hatspace.models.model import Model
 from hatspace.models.terms import INTERCEPT, Term, encode, expansion
 from hatspace.tables.batch import Batch
@@ -17,7 +18,11 @@ from hatspace.tables.profile import Profile, Profiles, add_profiles
 from hatspace.tables.table import Table
 from hatspace.wording import listed
 from solvers.arrays import Array
+from solvers.caching import cached_property
 from solvers.coding import Coding
+
+_LEVELS: PerTable[tuple[frozenset[str], tuple[str, ...]], Profiles] = PerTable()
+"""By the columns whose gaps leave rows out, and the factors that were counted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,7 +220,7 @@ def _complete_profiles(table: Table, gaps: frozenset[str], factors: list[str]) -
     if table.parts:
         parts = (_complete_profiles(part, gaps, factors) for part in table.parts)
         return reduce(add_profiles, parts)
-    key = ("levels", gaps, *factors)
-    if key not in table.cache:
-        table.cache[key] = reduce(add_profiles, table.map(profile, "Counting levels"))
-    return {name: replace(found, is_text=True) for name, found in table.cache[key].items()}
+    kept, key = _LEVELS.of(table), (gaps, tuple(factors))
+    if key not in kept:
+        kept[key] = reduce(add_profiles, table.map(profile, "Counting levels"))
+    return {name: replace(found, is_text=True) for name, found in kept[key].items()}

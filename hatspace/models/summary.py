@@ -1,12 +1,14 @@
 """One pass over a table leaves a small triangular factor, which answers later questions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from hatspace import limits
+from hatspace.models.kept import PerTable
 from hatspace.models.plan import Plan, column_terms
 from hatspace.models.terms import INTERCEPT, Term, encode
 from hatspace.tables.batch import Batch
@@ -15,7 +17,7 @@ from solvers.arrays import Array, Indices
 from solvers.factor import merge, triangular_factor
 
 _BLOCK_ENTRIES = 2**18
-_SUMMARIES_KEPT = 6
+_SUMMARIES_KEPT = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +37,33 @@ class Summary:
         return Summary(self.terms, rows, self.samples + other.samples)
 
 
-Derivation = Callable[[tuple[Term, ...], frozenset[str], int], list[Summary] | None]
+class Coverage(NamedTuple):
+    """What one pass summarised."""
+
+    terms: frozenset[Term]
+    gaps: frozenset[str]
+    folds: int
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+_SUMMARIES: PerTable[Coverage, list[Summary]] = PerTable()
+
+
 class DerivedTable(Table):
-    """Made from another table, whose summaries may give its own without a pass."""
+    """Made from other tables, its `parts`, whose summaries may give its own without a pass."""
 
-    derive: Derivation
+    def derive(
+        self, terms: tuple[Term, ...], gaps: frozenset[str], folds: int
+    ) -> list[Summary] | None:
+        raise NotImplementedError
+
+
+class JoinedTable(DerivedTable):
+    """A few rows that change often, followed by many that do not."""
+
+    def derive(self, terms: tuple[Term, ...], gaps: frozenset[str], folds: int) -> list[Summary]:
+        few, many = self.parts
+        stored = summarise(many, terms, gaps, folds, widen=True)
+        return add_folds(summarise(few, terms, gaps, folds), stored)
 
 
 def block_rows(width: int) -> int:
@@ -62,9 +83,9 @@ def summarise(
     if isinstance(table, DerivedTable) and (derived := table.derive(terms, gaps, folds)):
         return derived
     gaps = frozenset(name for name in gaps if table.columns[name].missing)
-    kept: list[tuple[object, set[Term], list[Summary]]] = table.cache.setdefault("summaries", [])
-    for key, covered, summaries in list(kept):
-        if key == (gaps, folds) and covered.issuperset(terms):
+    kept = _SUMMARIES.of(table)
+    for covered, summaries in list(kept.items()):
+        if (covered.gaps, covered.folds) == (gaps, folds) and covered.terms.issuperset(terms):
             return summaries
     if widen:
         terms = _widened(table, terms)
@@ -77,7 +98,9 @@ def summarise(
         return [_summary(complete.take(fold == each), terms) for each in range(folds)]
 
     summaries = reduce(add_folds, table.map(factor, "Fitting"))
-    kept[:] = [((gaps, folds), set(terms), summaries), *kept[:_SUMMARIES_KEPT]]
+    kept[Coverage(frozenset(terms), gaps, folds)] = summaries
+    for oldest in list(kept)[:-_SUMMARIES_KEPT]:
+        kept.pop(oldest, None)
     return summaries
 
 

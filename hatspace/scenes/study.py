@@ -22,7 +22,7 @@ from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 from hatspace.wording import distinct_labels
 from solvers import Fit, FitError
-from solvers.arrays import EPSILON, Array, Indices, column_lengths
+from solvers.arrays import Array, Indices
 from solvers.caching import cached_property
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Study:
     def sources(self) -> Sources:
         data, model = self.scene.data, self.scene.model
         rows, rest = explicit_rows(data), stored_rows(data, self.store)
-        table, made = _named(whole_table(data, rows, rest), data), []
+        table, made = _marked(whole_table(data, rows, rest), data), []
         for name, members in model.combined:
             numeric = {name for name, column in table.columns.items() if not column.is_text}
             if name in table.columns or not members or not numeric.issuperset(members):
@@ -132,11 +132,9 @@ class Study:
 
     @cached_property
     def coefficients(self) -> Array:
-        """As shown: NaN if not determined, and 0 if a term's share of the fit is only rounding."""
-        values = self.fit.coefficients
-        shares = np.abs(values) * column_lengths(self.problem.design.terms())
-        is_dust = shares <= 4 * EPSILON * np.linalg.norm(self.problem.y)
-        return np.where(self.fit.determined, np.where(is_dust, 0.0, values), np.nan)
+        """As shown: NaN if not determined, and 0 for what is only rounding."""
+        values = self.problem.without_dust(self.fit.coefficients)
+        return np.where(self.fit.determined, values, np.nan)
 
     @property
     def r_squared(self) -> float | None:
@@ -199,7 +197,7 @@ class Study:
         return None
 
 
-def _named(table: Table, data: Data) -> Table:
-    if data.edited:
-        return replace(table, name=f"{data.name}, edited", notes=(EDITED, *table.notes))
-    return replace(table, name=data.name)
+def _marked(table: Table, data: Data) -> Table:
+    if not data.edited:
+        return table
+    return replace(table, name=f"{data.name}, edited", notes=(EDITED, *table.notes))

@@ -13,8 +13,7 @@ from hatspace.errors import InputError
 from hatspace.models.edits import edited
 from hatspace.models.model import Model
 from hatspace.models.plan import resolve
-from hatspace.models.summary import DerivedTable, Summary, add_folds, summarise
-from hatspace.models.terms import Term
+from hatspace.models.summary import JoinedTable
 from hatspace.scenes.scene import Cell, Data, Rest, Scene, scene_json
 from hatspace.scenes.store import Store
 from hatspace.tables.batch import Batch, Column, Labels
@@ -138,12 +137,7 @@ def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
     own = Table(profiles, rows, lambda work: iter([work(rows)]), name=data.name)
     if rest is None:
         return replace(own, notes=data.notes, set_aside=data.set_aside)
-
-    def derive(terms: tuple[Term, ...], gaps: frozenset[str], folds: int) -> list[Summary]:
-        stored = summarise(rest, terms, gaps, folds, widen=True)
-        return add_folds(summarise(own, terms, gaps, folds), stored)
-
-    return DerivedTable(
+    return JoinedTable(
         {name: _joined(rest.columns[name], profile) for name, profile in own.columns.items()},
         rest.head if len(rest.head) > len(rows) else rows,
         lambda work: chain(own.run(work), rest.run(work)),
@@ -151,7 +145,6 @@ def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
         data.set_aside,
         parts=(own, rest),
         name=data.name,
-        derive=derive,
     )
 
 

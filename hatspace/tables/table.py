@@ -34,8 +34,6 @@ class Table:
     """The file's name without its folder. A frame has none."""
     sheets: tuple[str, ...] = ()
     """If it came from a workbook, the sheets of that, with its own first."""
-    cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
-    """Results of passes, which live as long as the table."""
 
     @classmethod
     def of(cls, batches: Iterable[Batch], store: Spool | list[Batch] | None = None) -> "Table":

@@ -106,7 +106,13 @@ def race(study: Study) -> tuple[list[dict[str, Any]], str]:
         try:
             fit, seconds = _timed(problem, name, options.get(name, {}))
         except FitError as error:
-            rows.append(row | {"errors": [("—", None)] * len(_LAWS), "note": str(error)})
+            rows.append(
+                row
+                | {
+                    "errors": [("—", None)] * len(_LAWS),
+                    "note": str(error).partition(". ")[0] + ".",
+                }
+            )
             continue
         checks = check_projector(problem, fit)
         errors = [(number(checks.errors.get(law), 1), checks.holds(law)) for law in _LAWS]
