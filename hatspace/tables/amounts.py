@@ -43,6 +43,7 @@ _MEANINGS = {
     "h:mm": "1:30 is an hour and a half",
     "m:ss": "1:30 is a minute and a half",
 }
+_UNITS_LIKE_FLAGS = ("in", "ns", "us", "sec", "psi", "ac", "pcs", "bn", "ppb")
 _NAMES_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
 # Python's patterns have no class of currency signs.
 _CURRENCY = re.compile(CURRENCY.replace(r"\p{Sc}", r"[$¢-¥\u20a0-\u20c0]"))
@@ -78,6 +79,8 @@ def number_decision(column: Evidence, habits: Habits) -> Decision:
     tally = column.tally
     kinds = frozenset(NUMBERS - {Kind.FRACTION} if tally.count(Kind.PAIR) else NUMBERS)
     divisors, remark = _units(column)
+    if Kind.FRACTION in kinds and tally.count(Kind.FRACTION):
+        remark = "holds fractions, and 1/2 is read as 0.5"
     if tally.count(Kind.POINT) and tally.count(Kind.COMMA):
         remark = "has both decimal points and decimal commas, and each was read as written"
     doubtful = {shape.kind for shape in tally.shapes(DOUBTFUL_MARKS)}
@@ -176,7 +179,9 @@ def _units(column: Evidence) -> tuple[dict[str, float], str | None]:
         seen[shape.unit] += column.tally.counts[shape]
     ranked = sorted(seen, key=lambda unit: (-seen[unit], unit))
     words = [unit for unit in ranked if unit.isalpha() and not _CURRENCY.fullmatch(unit)]
-    flags = sorted(words) if all(re.fullmatch(FLAG, word) for word in words) else []
+    # In and ns are units, though each of their letters is a flag.
+    is_flag = [bool(re.fullmatch(FLAG, word)) and word not in _UNITS_LIKE_FLAGS for word in words]
+    flags = sorted(words) if all(is_flag) else []
     if len(ranked) == 1:
         flags = []  # Alone, s is for seconds.
     ranked = [unit for unit in ranked if unit not in flags]

@@ -214,10 +214,8 @@ def _parse_cells(text: pl.Series, year_first: bool) -> pl.DataFrame:
 
 
 def _read_gaps(text: pl.Series) -> pl.DataFrame:
-    """NA gets a shape of its own, since it may be a code."""
-    return text.to_frame("unit").select(
-        pl.when(pl.col("unit") == "NA").then("unit"), kind=pl.lit(Kind.GAP.value)
-    )
+    """Each spelling has a shape of its own, since NA may turn out to be a code."""
+    return text.to_frame("unit").with_columns(kind=pl.lit(Kind.GAP.value))
 
 
 def _read_words(text: pl.Series) -> pl.DataFrame:

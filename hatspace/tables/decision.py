@@ -158,7 +158,8 @@ def _lists_or_decimals(
     ascending = all(answers == sorted(answers) for answers in lists)
     if mark == "point" and ascending:
         return factor
-    if mark == "comma" or (mark is None and not (ascending and habits.point_is_usual)):
+    is_likely = habits.point_is_usual and (ascending or tally.count(*WHOLES))
+    if mark == "comma" or (mark is None and not is_likely):
         return numbers
     cell = tally.first(Kind.COMMA)
     cause = f"In column {column.name!r}, {column.quote(cell)} is a list of answers or a decimal."

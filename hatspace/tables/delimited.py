@@ -26,14 +26,14 @@ from hatspace.tables.lines import (
     widths,
 )
 from hatspace.tables.options import ReadOptions
-from hatspace.tables.sheet import TOP_ROWS, Rows, sheet_source
+from hatspace.tables.sheet import FOOTNOTE, TOP_ROWS, Rows, sheet_source
 from hatspace.tables.survey import Source, Tallies
 from solvers.arrays import Indices
 
 _SEPARATORS = (b"\t", b";", b"|", b",")
 _BLOCK_CELLS = 2**22
 _OTHER_FORMATS = {
-    rb"(?i)\s*<(!doctype html|html|head|meta|body|table|div|style)\b|mime-version:": (
+    rb"(?i)\s*<(!--|(!doctype html|html|head|meta|body|table|div|style)\b)|mime-version:": (
         "a web page (HTML), whatever its name says. Open it in a spreadsheet and save it as xlsx"
     ),
     rb"\s*<(\?xml|[\w:]+ xmlns)": "XML. Open it in a spreadsheet and save it as xlsx or CSV",
@@ -49,13 +49,15 @@ def open_delimited(path: Path, options: ReadOptions, used: Collection[str] | Non
     with _faults_named(encoding):
         file = _File(path, encoding)
         top = file.top_rows()
-    header = find_header(top, options)
+    header = find_header(top, options, file.is_from_r)
     body = [len(row) for row in top[header.first_row :]]
     width = max(header.width, Counter(body).most_common(1)[0][0] if body else 0)
+    # Some programs drop a row's empty last cells, so only a row shorter than any other is cut.
+    shortest = min([header.width, *(len(row) for row in top[header.first_row : -1] if any(row))])
 
     def rows(tallies: Tallies) -> Iterator[Rows]:
         with _faults_named(encoding):
-            yield from file.rows(header, width, tallies)
+            yield from file.rows(header, width, shortest, tallies)
 
     source = sheet_source(top, header, rows, options, used, file.notes)
     return replace(source, point_is_usual=file.separator != b";")
@@ -85,6 +87,8 @@ class _File:
             if re.match(pattern, start):
                 raise InputError(f"The file is {what}.")
         self.separator = _separator(start)
+        self.is_from_r = bool(re.match(rb'("[^"\n]*".)*"[^"\n]*"\n"', start))
+        """Its names are all quoted, and so is the first cell below them."""
 
     def top_rows(self) -> list[Row]:
         rows: list[Row] = []
@@ -98,14 +102,14 @@ class _File:
                 break
         return rows
 
-    def rows(self, header: Header, width: int, tallies: Tallies) -> Iterator[Rows]:
+    def rows(self, header: Header, width: int, shortest: int, tallies: Tallies) -> Iterator[Rows]:
         for block, lines in self._blocks(width):
             cells = self._plain_parse(block, header, width, tallies)
             if cells is None or any(cell.count() for cell in cells.get_columns()[header.width :]):
                 self._refuse_long_rows(block, header, lines)
                 cells = self._parse(block, [pl.String] * header.width, len(lines))
             skipped = max(header.first_row + 1 - int(lines[0]), 0)
-            is_cut = not block.endswith(b"\n") and self._is_cut(block, header)
+            is_cut = not block.endswith(b"\n") and widths(block, self.separator)[-1] < shortest
             yield Rows(cells[skipped:], lines[skipped:], is_cut)
 
     def _blocks(self, width: int) -> Iterator[tuple[bytes, Indices]]:
@@ -143,7 +147,7 @@ class _File:
         for at, tally in settled.items():
             if plain[at] is float or (plain[at] is int and not has_padding):
                 types[at] = pl.Float64 if plain[at] is float else pl.Int64
-                spelt = (cell.text for cell in tally.first_cells(tally.shapes({Kind.GAP})))
+                spelt = (shape.unit for shape in tally.shapes({Kind.GAP}))
                 gaps |= {f"column_{at}": text for text in spelt if text}
         doubtful = [at for at, tally in settled.items() if plain[at] and tally.has_three_decimals]
         with suppress(pl.exceptions.PolarsError):
@@ -198,15 +202,16 @@ class _File:
 
     def _refuse_long_rows(self, block: bytes, header: Header, lines: Indices) -> None:
         for line, row in zip(lines.tolist(), bare_rows(block), strict=True):
-            if line > header.first_row and (cells := self._filled_width(row)) > header.width:
+            if (
+                line > header.first_row
+                and (cells := self._filled_width(row)) > header.width
+                and not FOOTNOTE.match(row.decode(errors="ignore"))
+            ):
                 raise InputError(
                     f"Row {line:,} of the file has {cells} cells, but the table has {header.width} "
                     "columns. Put quotation marks round any value that holds "
                     f"{self.separator.decode()!r}."
                 )
-
-    def _is_cut(self, last_row: bytes, header: Header) -> bool:
-        return widths(last_row, self.separator)[-1] < header.width
 
 
 def _pieces(block: bytes, most_lines: int) -> Iterator[bytes]:

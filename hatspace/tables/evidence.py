@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hatspace.errors import AmbiguousError
 from hatspace.tables.cells import Wishes
 from hatspace.tables.durations import UNITS_A_DAY
+from hatspace.tables.kinds import NUMBERS
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.readings import Reading
 from hatspace.tables.tally import Cell, Tally
@@ -26,7 +27,9 @@ class Evidence:
 
     @property
     def has_several_time_units(self) -> bool:
-        return len({UNITS_A_DAY.get(shape.unit) for shape in self.tally.counts} - {None}) > 1
+        return (
+            len({UNITS_A_DAY.get(shape.unit) for shape in self.tally.shapes(NUMBERS)} - {None}) > 1
+        )
 
 
 @dataclass(frozen=True)

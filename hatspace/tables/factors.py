@@ -10,7 +10,9 @@ from hatspace.tables.evidence import Decision, Evidence
 from hatspace.tables.kinds import Kind, Shape
 from hatspace.tables.readings import Factor
 
-_CAPITALS = re.compile(r"[A-Z]{2,6}")
+_CODES_LIKE = {"NA": "[A-Z]{2,6}", "Na": "[A-Z][a-z]?", "na": "[a-z]{2}", "-": r"\++|\+/-"}
+"""Spellings of a gap that may be a level, each with the company that would make it one."""
+_ANSWERS = ("true", "false", "yes", "no")
 _PAIRS = ({"yes", "no"}, {"y", "n"}, {"m", "f"})
 """Short labels whose case tells nothing, unlike that of Aa and AA."""
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
@@ -74,18 +76,21 @@ def _commonest_spellings(labels: Counter[str]) -> dict[str, str]:
 
 
 def _na_question(column: Evidence, gaps: set[str], labels: Counter[str]) -> AmbiguousError | None:
-    others = sorted(set(labels) - {"TRUE", "FALSE", "YES", "NO"})
-    codes = [label for label in others if _CAPITALS.fullmatch(label)]
-    if "NA" not in gaps or "NA" in labels or 2 * len(codes) <= len(others):
-        return None
-    if not any(len(code) <= 4 for code in codes):
-        return None
-    cell = column.tally.first_cells({Shape(Kind.GAP, "NA")})[0]
-    value = f"{column.name}=NA"
-    return AmbiguousError(
-        f"In column {column.name!r}, {column.quote(cell)} stands among codes such as {codes[0]!r}.",
-        [Answer("not_missing", value, "NA is a level"), Answer("missing", value, "NA is missing")],
-    )
+    others = sorted(label for label in labels if label.casefold() not in _ANSWERS)
+    for spelling in sorted(gaps & _CODES_LIKE.keys() - labels.keys()):
+        codes = [label for label in others if re.fullmatch(_CODES_LIKE[spelling], label)]
+        if 2 * len(codes) > len(others) and min(map(len, codes)) <= 4:
+            cell = column.tally.first_cells({Shape(Kind.GAP, spelling)})[0]
+            value = f"{column.name}={spelling}"
+            return AmbiguousError(
+                f"In column {column.name!r}, {column.quote(cell)} stands among codes such as "
+                f"{codes[0]!r}.",
+                [
+                    Answer("not_missing", value, f"{spelling} is a level"),
+                    Answer("missing", value, f"{spelling} is missing"),
+                ],
+            )
+    return None
 
 
 def _case_question(column: Evidence, labels: Counter[str]) -> AmbiguousError | None:

@@ -10,20 +10,19 @@ from hatspace import limits
 from hatspace.errors import AmbiguousError, InputError
 from hatspace.tables.batch import level_key
 from hatspace.tables.missing import is_gap
-from hatspace.tables.options import ReadOptions
+from hatspace.tables.options import Extra, ReadOptions
 from hatspace.wording import counted, listed
 
 Row = list[str]
 
 UNNAMED = "No row of names was found, so the columns are column_1, column_2 and so on."
+SPLIT_NUMBER = re.compile(r"[-$€£]*[1-9]\d{0,2},\d{3}(\.\d+)?")
 
 _VALUE = re.compile(
     r"[-+(\u2212$€£¥ ]*[.,]?\d[-+\d.,/:' \xa0\u202feETZ)%$€£]*(?:\*+|(?<= )[a-z])?|[$€£¥] *-+"
 )
 _YEAR = re.compile(r"(19|20)\d\d")
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__|__null_dask_index__")
-_NAMES_ROWS = re.compile(r"(?i)id|name|index|no\.?|.*[_ ](id|name)")
-_THOUSANDS, _HUNDREDS = re.compile(r"[-$€£]*[1-9]\d{0,2}"), re.compile(r"\d{3}(\.\d+)?")
 _UNIT = re.compile(
     r"[^a-z]+|[kcmµn]?[mglsvaw][23²³]?|.*[/%°$€£].*|k?(pa|hz|wh|j|n)|ft2?|sq ?ft|in|lbs?|h|min|k"
     r"|(year|month|week|day|hour|unit|count|dollar|euro|point)s?|usd|eur|gbp|mph|rpm|ppm",
@@ -46,8 +45,8 @@ class Header:
         return max(self.names) + 1
 
 
-def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
-    """From the first rows of a file, blank ones included."""
+def find_header(rows: Sequence[Row], options: ReadOptions, is_from_r: bool = False) -> Header:
+    """From the first rows of a file, blank ones included. R gives its row names no heading."""
     rows = [[cell.strip() for cell in row] for row in rows]
     filled = [place for place, row in enumerate(rows) if any(row)]
     if not filled:
@@ -77,12 +76,12 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
                 break
             first_row = below + 1
             notes.append(f"Row {first_row} of the file was left out as units or descriptions.")
-        if len(names) <= max(used, default=0) and all(names):
-            names, split = _with_extra(names, rows, [*filter(first_row.__le__, filled)], options)
+        if len(names) <= max(used, default=0):
+            data_rows = {at + 1: rows[at] for at in filled if at >= first_row}
+            extra = options.extra or ("first" if is_from_r else None)
+            names, split = _with_extra(names, data_rows, extra)
     if titles := sum(row < (first_row if place is None else place) for row in filled):
         notes.insert(0, f"Left out {counted(titles, 'row')} of title above the table.")
-    if place is None or not all(names) or options.extra:
-        names = names + [""] * (max(used, default=0) + 1 - len(names))
     kept = {
         at: name
         for at, name in enumerate(names)
@@ -187,7 +186,10 @@ def _names_row(rows: Sequence[Row], above: list[int], used: set[int]) -> int | N
         # A survey's questions and codes stand right under its names, and are longer.
         describes = not parted and len("".join(rows[place])) > len("".join(rows[best]))
         as_full = fullness(place) == fullness(best) and not describes
-        if fullness(place) > fullness(best) or (as_full and is_title and _wordy(rows[place])):
+        # The commas in a title can give it more cells than the table has columns.
+        overhangs = parted and fullness(best) > fullness(place) >= len(used)
+        is_fuller = fullness(place) > fullness(best)
+        if is_fuller or overhangs or (as_full and is_title and _wordy(rows[place])):
             best = place
     return best
 
@@ -214,52 +216,29 @@ def _describes(row: Row, numeric: set[int]) -> bool:
     )
 
 
-def _with_extra(
-    names: Row, rows: Sequence[Row], places: list[int], options: ReadOptions
-) -> tuple[Row, int | None]:
-    """Names for rows that are longer than the header, and where a number was split, if one was."""
-    body = [rows[place] for place in places]
-    longer = [row for row in body if any(row[len(names) :])]
-    if 10 * len(longer) < 9 * len(body) and options.extra != "last":
+def _with_extra(names: Row, rows: dict[int, Row], extra: Extra | None) -> tuple[Row, int | None]:
+    """Names for rows that are all longer than the header, and where a number was split, if so."""
+    longer = {line: row for line, row in rows.items() if len(row) > len(names)}
+    if not longer or any(len(row) == len(names) for row in rows.values()):
         return names, None  # Only some rows are too long, and the first of them will be refused.
-    split = next(
-        (
-            at
-            for at in range(len(names))
-            if all(
-                len(row) > at + 1
-                and _THOUSANDS.fullmatch(row[at])
-                and _HUNDREDS.fullmatch(row[at + 1])
-                for row in body
-            )
-        ),
-        None,
-    )
-    choice = options.extra
-    if choice is None and split is None and _has_row_names(names, body):
-        choice = "first"
-    if choice == "first":
+
+    def is_split_at(at: int) -> bool:
+        return all(SPLIT_NUMBER.fullmatch(",".join(row[at : at + 2])) for row in longer.values())
+
+    split = next(filter(is_split_at, range(len(names))), None)
+    if extra == "first":
         return ["", *names], None
-    if choice == "last":
-        return [*names, *[""] * (max(map(len, body)) - len(names))], None
-    if choice == "thousands" and split is not None:
+    if extra == "last":
+        return [*names, *[""] * (max(map(len, longer.values())) - len(names))], None
+    if extra == "thousands" and split is not None:
         return [*names[:split], "", *names[split:]], split
+    line, row = next(iter(longer.items()))
     ways = {"first": "the first cell names the row", "last": "the last column has no name"}
     if split is not None:
-        ways["thousands"] = f"{','.join(body[0][split : split + 2])} is one number"
+        ways["thousands"] = f"{','.join(row[split : split + 2])} is one number"
     raise AmbiguousError.between(
-        f"The header has {len(names)} names, but the rows below it are longer: row "
-        f"{rows.index(longer[0]) + 1} of the file has {len(longer[0])} cells.",
+        f"The header has {len(names)} names, but the rows below it are longer: row {line} of the "
+        f"file has {len(row)} cells.",
         "extra",
         ways,
     )
-
-
-def _has_row_names(names: Row, body: Sequence[Row]) -> bool:
-    """R writes no name above its row names, which are distinct and never fractions."""
-    if _NAMES_ROWS.fullmatch(names[0]) or any(any(row[len(names) + 1 :]) for row in body):
-        return False
-    firsts = [row[0] for row in body]
-    labels = not any(map(_VALUE.fullmatch, firsts))
-    counting = all(map(str.isdecimal, firsts)) and sorted(firsts, key=int) == firsts
-    return len(set(firsts)) == len(firsts) > 1 and (labels or counting)

@@ -75,6 +75,7 @@ class Shape(NamedTuple):
 
     kind: Kind
     unit: str = ""
+    """Or, for a gap, how it is spelt."""
     plain: bool = False
     """It is a bare float literal."""
     zero_last: bool = False

@@ -75,7 +75,8 @@ def line_blocks(path: Path, encoding: str) -> Iterator[bytes]:
             if end:
                 yield _checked(block[:end])
             _refuse_long(len(rest.decode(errors="ignore")))
-    if rest := rest + decoder.decode(b"", final=True).encode():
+    # A file that was cut off may end in half a character.
+    if rest := codecs.getincrementaldecoder("utf-8")().decode(rest).encode():
         yield _checked(rest)
 
 
@@ -119,9 +120,11 @@ def _regular(block: bytes, separator: bytes) -> bytes:
     if pl.Series([block.decode()]).str.contains(rf"\A{cell}(?:[{ends}]{cell})*\z").item():
         return block
     pad = "" if separator == b" " else " *"
+    rest = rf"[^{ends}]*"
     pattern = (
         rf"(?P<row>\n)|(?<![^{ends}])(?:{pad}(?P<quoted>{_QUOTED.decode()}){pad}(?![^{ends}])"
-        rf'|{pad}(?P<opened>")|(?P<inches>[^"{ends}]*"[^{ends}]*))'
+        rf'|(?P<inches>(?!{pad}")[^"{ends}]*"[^{ends}]*|{pad}"[^"{ends}]*"[^"{ends}]{rest})'
+        rf'|{pad}(?P<opened>"))'
     )
     row_start = 0
 

@@ -19,8 +19,9 @@ EXCUSE = (
 )
 """Missing among numbers, but real levels among labels."""
 
-_SIZES = (99, 999, 9999, 99999, 999999, 9999999, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99)
-_NEGATIVE_ONLY = (9, 77, 88, 97, 98, 777, 888, 998, 8888, 9998, 999.25)
+_NINES = (99, 999, 9999, 99999, 999999, 9999999, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99)
+_SIZES = (*_NINES, 77, 88, 97, 98, 777, 888, 997, 998, 7777, 8888, 9997, 9998)
+_NEGATIVE_ONLY = (7, 8, 9, 999.25, 32767, 32768)
 _CODES = frozenset((*_SIZES, *(-size for size in (*_SIZES, *_NEGATIVE_ONLY))))
 _FEWEST_OTHERS = 4
 
@@ -73,6 +74,8 @@ class Extremes:
 
     def _is_far(self, code: float) -> bool:
         span, gap = self.high - self.low, max(self.low - code, code - self.high)
+        if abs(code) not in _NINES and abs(code) < 100 and self.codes[code] == 1:
+            return False  # Alone, 88 or −8 is as likely to be an outlier.
         if code > 0:
             # Prices end in 99 too, and have long tails.
             return gap > 2 * span > 0

@@ -5,7 +5,7 @@ import polars as pl
 from hatspace.tables.kinds import Kind, first_kind
 
 CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|JPY|kr\.?|元)"
-FLAG = r"[bcdefnprsuz]{1,3}|[EPR]"
+FLAG = r"[abcdefinprsuz]{1,3}|[EPR]"
 """The letters that statistics offices put after a value, as in 124.1 p for provisional."""
 
 _FOOTNOTE = r" ?(?:[*†‡]+|\([a-zA-Z]{1,2}\)|\[\w{1,2}\])$"
@@ -15,6 +15,9 @@ _PARTS = (
     r"|(?<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?<exponent>[eE][+-]?\d+)?)"
     rf"(?: ?(?<symbol>%|{CURRENCY}|°[CF]?)| (?<word>\p{{L}}[\p{{L}}\d/]{{0,7}}))?$"
 )
+_PLURAL = r"^(year|month|week|day|hour|hr|minute|min|second|sec|lb)s$"
+_HALVINGS = [2.0, 4.0, 8.0, 16.0]
+_OTHER_PARTS = [3.0, 5.0, 6.0, 7.0, 9.0, 10.0, 12.0, 20.0, 32.0, 64.0, 100.0]
 _DOUBTFUL = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -48,7 +51,7 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
     parts = _split(text)
     digits, above, below = pl.col("digits"), pl.col("above"), pl.col("below")
     # Halves to sixteenths may be top-heavy. Other such pairs are dates, scores or pressures.
-    is_fraction = ((above <= below) & (below <= 100)) | below.is_in([2.0, 4.0, 8.0, 16.0])
+    is_fraction = below.is_in(_HALVINGS) | ((above <= below) & below.is_in(_OTHER_PARTS))
     parts = parts.with_columns(
         by_point=_value(".", ","),
         by_comma=_value(",", "."),
@@ -59,6 +62,7 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
     has_comma = digits.str.contains(",", literal=True)
     doubtful = by_point != by_comma
     sign = pl.when(pl.col("sign").str.contains("-", literal=True)).then(-1).otherwise(1)
+    word = pl.col("word").str.replace(_PLURAL, "${1}")
     size = pl.coalesce("fraction", pl.min_horizontal(by_point, by_comma))
     return parts.select(
         kind=first_kind(
@@ -74,7 +78,7 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
         ),
         value=sign * size,
         rival=sign * pl.max_horizontal(by_point, by_comma),
-        unit=pl.when(size != 0).then(pl.coalesce("before", "symbol", "word")),
+        unit=pl.when(size != 0).then(pl.coalesce(word, "before", "symbol")),
         zero_last=doubtful & digits.str.ends_with("0"),
     )
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from hatspace.errors import AmbiguousError
+from hatspace.errors import AmbiguousError, InputError
 from hatspace.tables.header import (
+    SPLIT_NUMBER,
     UNNAMED,
     Header,
     Row,
@@ -24,6 +25,7 @@ from solvers.arrays import Indices
 
 TOP_ROWS = 200
 """The header is looked for among this many rows."""
+FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle): ")
 
 _WORDS = re.compile(r"[^\W\d]{2}\W+\w")
 _PERIOD = re.compile(r"(?i)\D{0,10}(19|20)\d\d(\D.{0,9})?|[a-z]{3}[- ]\d\d")
@@ -52,19 +54,26 @@ def sheet_source(
         return _turned(header, labels, _body(read({}), header, notes), options, notes)
 
     def grids(tallies: Tallies) -> Iterator[Grid]:
-        for cells, lines, _ in _body(read(tallies), header, notes):
+        for cells, lines, _ in _body(read(tallies if header.split is None else {}), header, notes):
             columns = {name: cells.to_series(at) for at, name in header.names.items()}
             if header.split is not None:
                 halves = cells.to_series(header.split), cells.to_series(header.split + 1)
-                columns[header.names[header.split + 1]] = _joined(*halves)
+                columns[header.names[header.split + 1]] = _joined(*halves, lines)
             yield Grid(columns, lines)
 
     place = "row {:,} of the file".format
     return Source(header, local_sweep(grids), place, is_sheet=True, notes=notes)
 
 
-def _joined(thousands: pl.Series, rest: pl.Series) -> pl.Series:
-    return thousands.cast(pl.String).str.strip_chars() + rest.cast(pl.String)
+def _joined(thousands: pl.Series, rest: pl.Series, lines: Indices) -> pl.Series:
+    number = thousands.str.strip_chars() + "," + rest.str.strip_chars()
+    fits = number.str.contains(f"^{SPLIT_NUMBER.pattern}$").fill_null(False).to_numpy()
+    if not fits.all():
+        raise InputError(
+            f"Row {lines[~fits][0]:,} of the file has no thousands where the others do. "
+            "Put quotation marks round the numbers that hold a comma."
+        )
+    return number.str.replace(",", "")
 
 
 def _body(runs: Iterator[Rows], header: Header, notes: list[str]) -> Iterator[Rows]:
@@ -106,6 +115,8 @@ def _without_blank_rows(run: Rows) -> tuple[pl.DataFrame, Indices]:
 
 def _is_footnote(row: tuple[object, ...]) -> bool:
     filled = [cell for cell in row if cell is not None and str(cell).strip()]
+    if FOOTNOTE.match(str(row[0])):
+        return True
     return len(filled) == 1 and filled[0] == row[0] and bool(_WORDS.search(str(row[0])))
 
 
@@ -120,7 +131,9 @@ def _series_labels(
 
     def names_rows(at: int) -> bool:
         cells = [row[at].strip() if at < len(row) else "" for row in body]
-        return len(set(cells)) == len(cells) > 1 and all(cells) and not any(map(is_value, cells))
+        return (
+            len(set(cells)) == len(cells) > 1 and all(cells[1:]) and not any(map(is_value, cells))
+        )
 
     labels = next(filter(names_rows, places[:5]), None)
     if options.series == "rows":
@@ -136,10 +149,12 @@ def _series_labels(
             return labels  # The user has named rows as the variables.
     periods = sum(bool(_PERIOD.fullmatch(name)) for name in names)
     is_wide = len(names) > len(body) + 2
-    if is_wide and (2 * periods > len(names) or UNNAMED in header.notes):
+    are_numbered = len({re.sub(r"\d+", "#", name) for name in names[1:]}) == 1
+    if is_wide and (2 * periods > len(names) or are_numbered):
+        firsts = listed(map(repr, filter(None, series)), most=3)
         raise AmbiguousError.between(
-            f"The first column of labels holds {listed(map(repr, series), most=3)}, each beside "
-            f"{len(names) - 1:,} values. Each row may be a series.",
+            f"The first column of labels holds {firsts}, each beside {len(names) - 1:,} values. "
+            "Each row may be a series.",
             "series",
             {"rows": "each row is a variable", "columns": "each column is a variable"},
         )

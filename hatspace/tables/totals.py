@@ -26,7 +26,7 @@ MOST_CALLED = 50_000
 _PLAINLY_TOTAL = re.compile(rf"(?i)({_SUM}|[合总小]计)[.:]?")
 _NEVER_A_SAMPLE = re.compile(r"(?i)\b(sub-? ?total|grand total)")
 _NAMES_SUM = re.compile(rf"(?i)\b{_SUM}\b|[合总小]计")
-_PLAINLY_MEAN = re.compile(rf"(?i)({_MEAN}|平均)[.:]?")
+_PLAINLY_MEAN = re.compile(rf"(?i)({_MEAN}|平均|median)[.:]?")
 _SLACK = 5e-3
 """Totals are often taken before the rows above them were rounded for display."""
 
@@ -70,10 +70,10 @@ def summary_lines(
         is_suspect = is_total and (proven.any() or rows.tower(places))
         if is_suspect or (choice == "drop" and (is_total or is_lone_mean)):
             doubtful += places
-        elif len(places) == 1 and _PLAINLY_TOTAL.fullmatch(label):
+        elif is_lone_mean or (len(places) == 1 and _PLAINLY_TOTAL.fullmatch(label)):
             notes.append(
-                f"Kept {place(called[places[0]].line)}: it is called a total, but is not the "
-                "column sums."
+                f"Kept {place(called[places[0]].line)} as a sample: it is called {label!r}, but "
+                "does not hold the sums or means of the other rows."
             )
     if doubtful and choice is None:
         first = called[min(doubtful)]
@@ -167,6 +167,8 @@ class _Rows:
             matches = (counts > 0) & (abs(sums - values) <= _SLACK * abs(values)) & is_sum | is_mean
             evidence = (matches & (values != 0)).any(axis=1)
             needed = present if is_sum else (telling & ~np.isnan(values)).sum(axis=1) + 1
+            if is_sum and (stop - start < end).all():
+                needed = needed + 1  # There are several groups to try, so half may be chance.
             found |= evidence & (2 * matches.sum(axis=1) >= needed)
         return found
 

@@ -74,6 +74,18 @@ def test_rows_that_are_all_longer_than_the_header(saved):
         assert whole(answered(path, asked.value, answer), "a") == values
 
 
+def test_rows_of_which_only_some_were_split_are_refused(saved):
+    for rows in (8, 300):
+        path = saved("a,b\n" + "1,250,3\n" * rows + "854,1\n")
+        with pytest.raises(hatspace.InputError, match="Put quotation marks"):
+            read_table(path, ReadOptions(extra="thousands"))
+
+
+def test_commas_in_a_title_and_a_footnote(saved):
+    table = read_table(saved("Prices, by town, 2024\n\na,b\n1,2\n3,4\n5,7\nSource: x, y, z"))
+    assert table.head.cells() == {"a": [1, 3, 5], "b": [2, 4, 7]}
+
+
 def test_row_names_as_r_writes_them_need_no_question(saved):
     assert whole(read_table(saved('"a" "b"\n"1" 5 6\n"2" 7 8\n')), "a") == [5, 7]
 
@@ -100,6 +112,7 @@ def test_a_survey_export_keeps_its_names(saved):
     ("written", "meant"),
     [
         ('5" pipe', '5" pipe'),
+        ('"Big" one', '"Big" one'),
         (' "a, b" ', "a, b"),
         ('"say ""hi"""', 'say "hi"'),
         ('"two\nlines, ' + "long " * 300 + 'end"', "two lines, " + "long " * 300 + "end"),
@@ -120,7 +133,8 @@ def test_a_cell_may_be_as_long_as_a_line(saved):
 def test_a_file_that_is_cut_off_says_so(saved):
     table = read_table(saved("a,b,c\n1,2,3\n4,5,6\n7,8"))
     assert (table.rows, "cut off partway through row 4" in table.notes[0]) == (2, True)
-    assert read_table(saved("a,b,c\n1,2,3\n4,5,6\n7,8,")).notes == ()
+    for intact in ("a,b,c\n1,2,3\n4,5,6\n7,8,", "a,b,c\n1,2,3\n4,5\n6,7,8\n7,8"):
+        assert read_table(saved(intact)).notes == ()
     with pytest.raises(hatspace.InputError, match="cut off in row 3"):
         read_table(saved('a,b\n1,"x"\n2,"y'))
 

@@ -28,6 +28,8 @@ AMOUNTS = {
     "a bare zero among per cent": (["0", "50%", "25%"], [0, 0.5, 0.25]),
     "flags": (["1.5 p", "2.5", "3.5e", "4.5*", "5.5 (b)", ": c"], [1.5, 2.5, 3.5, 4.5, 5.5, None]),
     "a flag on every value": (["1.5 p", "2.5 e", "3.5 p"], [1.5, 2.5, 3.5]),
+    "plural units": (["1 day", "2 days"], [1, 2]),
+    "scaled money": (["$1.2 M", "$900 K", "$3 M", "$4 M"], [1.2, None, 3, 4]),
     "fractions": (["1/2", "1 3/4", "2", "2½", "-1/8"], [0.5, 1.75, 2, 2.5, -0.125]),
     "stray words": (["1", "2", "tbc", "1", "2", "tbc", "3"], [1, 2, None, 1, 2, None, 3]),
     "unlisted words": (
@@ -62,6 +64,7 @@ LABELS = {
     "long answer lists": ["1", "1,2,3", "2,3"],
     "codes with letters": ["101", "102", "A17"],
     "grades": ["K", "1", "2"],
+    "days of the year": ["12/25", "1/2", "11/30"],
     "pressures": ["120/80", "130/85"],
     "seasons": ["2019/20", "2020/21"],
     "month names": ["Jan", "Feb"],
@@ -110,6 +113,8 @@ QUESTIONS = {
         "'NA' in row 3",
         {"not_missing": ["EMEA", "NA", "APAC"], "missing": ["EMEA", None, "APAC"]},
     ),
+    "98 beside 99": (["1", "2", "3", "2", "98", "99"], "99 in row 7", {}),
+    "sodium": (["K", "Na", "Ca"], "'Na' in row 3", {"not_missing": ["K", "Na", "Ca"]}),
     "case": (["AaBb", "aabb"] * 3, "'AaBb'", {"keep": ["AaBb", "aabb"] * 3, "merge": ["aabb"] * 6}),
     "list or decimal": (["1", "1,2"], "'1,2'", {"factors": ["1", "1,2"], "numbers": [1, 1.2]}),
     "a rare code": (
