@@ -10,10 +10,10 @@ import polars as pl
 from hatspace.tables.dates import MICROSECONDS_A_DAY, read_dates
 from hatspace.tables.durations import read_durations
 from hatspace.tables.kinds import Kind, Shape, first_kind
-from hatspace.tables.missing import EXCUSE, GAP
+from hatspace.tables.missing import EXCUSE, GAP, in_both_precisions
 from hatspace.tables.numerals import CURRENCY, read_numerals, read_plain
 from hatspace.tables.profile import Unit
-from solvers.arrays import Array, Indices, Mask
+from solvers.arrays import Array, Indices
 
 _DATE_START = r"^\d+(?:[-/年]|\.[^.]*\.|\.\d\d?$)|^[\w ,./-]{0,16}[a-zA-Z]{3}.*\d\d"
 _KINDS = list(Kind)
@@ -100,7 +100,7 @@ def parse(
 def as_numbers(codes: Sequence[str]) -> list[float]:
     """Those of the user's codes that are numbers."""
     text = pl.Series([code.replace("\u2212", "-") for code in codes], dtype=pl.String)
-    return text.cast(pl.Float64, strict=False).drop_nulls().to_list()
+    return in_both_precisions(text.cast(pl.Float64, strict=False).drop_nulls().to_list())
 
 
 def _typed(column: Raw, wishes: Wishes) -> Typed:
@@ -119,14 +119,8 @@ def _typed(column: Raw, wishes: Wishes) -> Typed:
             )
         column = column.cast(pl.Float64).to_numpy()
     if wishes.missing:
-        column = np.where(is_among(column, as_numbers(wishes.missing)), np.nan, column)
+        column = np.where(np.isin(column, as_numbers(wishes.missing)), np.nan, column)
     return Typed(column)
-
-
-def is_among(values: Array, codes: Sequence[float]) -> Mask:
-    """A code such as 99.9 may have been stored in single precision."""
-    with np.errstate(over="ignore"):
-        return np.isin(values, [*codes, *np.array(codes, np.float32).tolist()])
 
 
 def _days(times: pl.Series) -> Array:
@@ -159,7 +153,7 @@ def _parse_texts(
         own = slice(start, start + len(distinct))
         start = own.stop
         if missing := wishes[name].missing:
-            named = text[own].is_in(missing).to_numpy() | is_among(values[own], as_numbers(missing))
+            named = text[own].is_in(missing).to_numpy() | np.isin(values[own], as_numbers(missing))
             keys[own][named] = np.ravel_multi_index((_KINDS.index(Kind.GAP), 0, 0, 0), sizes)
         used, shape_codes = np.unique(keys[own], return_inverse=True)
         parsed[name] = Texts(

@@ -12,7 +12,7 @@ import numpy as np
 
 from hatspace.errors import InputError
 from hatspace.tables.batch import Batch
-from hatspace.tables.frames import frame_columns, grid_of
+from hatspace.tables.frames import as_text, frame_columns, grid_of
 from hatspace.tables.header import name_columns
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.survey import Converter, Grid, Source, Survey
@@ -35,7 +35,12 @@ def open_dask_frame(frame: Any, options: ReadOptions) -> Source:
     lines_before: list[int] = []
 
     def grid(partition: Any, place: int) -> Grid:
-        return grid_of(header, frame_columns(partition)[1], place * _LINES_A_PARTITION)
+        columns = frame_columns(partition)[1]
+        for at, dtype in enumerate(partition.dtypes):
+            # Objects may be all numbers in this partition, and codes in the next.
+            if dtype == np.dtype(object) and isinstance(columns[at], np.ndarray):
+                columns[at] = as_text(partition.iloc[:, at].tolist())
+        return grid_of(header, columns, place * _LINES_A_PARTITION)
 
     def sweep(converter: Converter) -> tuple[Table, Survey]:
         converter.survey(grid(first_rows, 0))  # A first pass takes its guess from these.

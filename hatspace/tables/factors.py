@@ -15,7 +15,7 @@ _CODES_LIKE = {"NA": "[A-Z]{2,6}", "Na": "[A-Z][a-z]?", "na": "[a-z]{2}", "-": r
 _ANSWERS = ("true", "false", "yes", "no")
 _PAIRS = ({"yes", "no"}, {"y", "n"}, {"m", "f"})
 """Short labels whose case tells nothing, unlike that of Aa and AA."""
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e0)?")
 _COMMON = 3
 """A spelling is no slip if it occurs this often, and a quarter as often as its rival."""
 
@@ -33,7 +33,7 @@ def factor_decision(column: Evidence, remark: str | None = None) -> Decision:
     factor = Factor(kept_gaps=frozenset(gaps & {*wishes.not_missing}))
     labels = _labels(column, factor)
     if all(map(_PLAIN_NUMBER.fullmatch, labels)):
-        renamed = {label: re.sub(r"\.0+$", "", label) for label in labels}
+        renamed = {label: re.sub(r"\.0+$|e0$", "", label) for label in labels}
         return Decision(_in_order(column, replace(factor, renamed=renamed)), remark)
     if column.options.case == "keep":
         factor = _in_order(column, factor)

@@ -1,6 +1,8 @@
 """Data frames and dicts of arrays. The types that they declare are kept."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
@@ -12,9 +14,11 @@ from narwhals.exceptions import DuplicateError
 from hatspace.errors import InputError
 from hatspace.tables.cells import Raw, Typed
 from hatspace.tables.header import Header, name_columns
+from hatspace.tables.numerals import DOUBTFUL_NUMBER
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.survey import Grid, Source, Tallies, local_sweep
 
+_DOUBTFUL = re.compile(DOUBTFUL_NUMBER)
 _BATCH_CELLS = 2**20
 _FEWEST_BATCH_ROWS = 4096
 
@@ -89,8 +93,8 @@ def _series(series: nw.Series[Any]) -> Raw:
     missing = series.is_null().to_list()
     cells = [None if gap else cell for cell, gap in zip(series.to_list(), missing, strict=True)]
     if series.dtype in (nw.Categorical, nw.Enum):
-        return as_category(_as_text(cells), _levels(series))
-    return _as_text(cells) if series.dtype == nw.String else _objects(cells)
+        return as_category(_spelt(cells), _levels(series))
+    return _spelt(cells) if series.dtype == nw.String else _objects(cells)
 
 
 def _levels(series: nw.Series[Any]) -> Iterable[object]:
@@ -105,7 +109,7 @@ def _column(name: str, cells: Any) -> Raw:
     if nw.dependencies.is_into_series(cells):
         return _series(nw.from_native(cells, series_only=True))
     if hasattr(cells, "categories"):
-        return as_category(_as_text([None if x != x else x for x in cells]), cells.categories)
+        return as_category(_spelt([None if x != x else x for x in cells]), cells.categories)
     values = (
         np.array(cells, dtype=object) if isinstance(cells, list | tuple) else np.ma.asarray(cells)
     )
@@ -124,13 +128,21 @@ def _array(values: Any) -> Raw:
 
 def _objects(cells: list[Any]) -> Raw:
     types = set(map(type, cells)) - {type(None)}
-    if types and all(issubclass(kind, Real) for kind in types):
+    if types and all(issubclass(kind, Real | Decimal) for kind in types):
         return np.array(cells, dtype=np.float64)
     for kind in types:
         if issubclass(kind, list | tuple | set | dict | bytes | complex | np.ndarray):
             return unknown(len(cells), kind.__name__)
-    return _as_text(cells)
+    return as_text(cells)
 
 
-def _as_text(cells: list[Any]) -> pl.Series:
+def as_text(cells: list[Any]) -> pl.Series:
+    """With an exponent, the number 1.234 cannot be taken for text that means 1,234."""
+    return _spelt(
+        f"{cell}e0" if isinstance(cell, float | Decimal) and _DOUBTFUL.match(str(cell)) else cell
+        for cell in cells
+    )
+
+
+def _spelt(cells: Iterable[Any]) -> pl.Series:
     return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)

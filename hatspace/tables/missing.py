@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,10 +20,17 @@ EXCUSE = (
 )
 """Missing among numbers, but real levels among labels."""
 
+
+def in_both_precisions(codes: Sequence[float]) -> list[float]:
+    """A code such as 99.9 may have been stored in single precision."""
+    with np.errstate(over="ignore"):
+        return [*codes, *np.array(codes, np.float32).tolist()]
+
+
 _NINES = (99, 999, 9999, 99999, 999999, 9999999, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99)
 _SIZES = (*_NINES, 77, 88, 97, 98, 777, 888, 997, 998, 7777, 8888, 9997, 9998)
 _NEGATIVE_ONLY = (7, 8, 9, 999.25, 32767, 32768)
-_CODES = frozenset((*_SIZES, *(-size for size in (*_SIZES, *_NEGATIVE_ONLY))))
+_CODES = in_both_precisions([*_SIZES, *(-size for size in (*_SIZES, *_NEGATIVE_ONLY))])
 _FEWEST_OTHERS = 4
 
 
@@ -46,7 +54,7 @@ class Extremes:
         # A code between other values cannot lie outside them, so it need not be counted.
         if profile.low not in _CODES and profile.high not in _CODES:
             return cls(profile.low, profile.high, profile.present)
-        is_code = np.isin(values, list(_CODES))
+        is_code = np.isin(values, _CODES)
         others = Profile.of(values[~is_code])
         codes, firsts, counts = np.unique(values[is_code], return_index=True, return_counts=True)
         return cls(
@@ -74,7 +82,7 @@ class Extremes:
 
     def _is_far(self, code: float) -> bool:
         span, gap = self.high - self.low, max(self.low - code, code - self.high)
-        if abs(code) not in _NINES and abs(code) < 100 and self.codes[code] == 1:
+        if abs(code) < 99 and self.codes[code] == 1:
             return False  # Alone, 88 or −8 is as likely to be an outlier.
         if code > 0:
             # Prices end in 99 too, and have long tails.

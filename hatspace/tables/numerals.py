@@ -18,7 +18,7 @@ _PARTS = (
 _PLURAL = r"^(year|month|week|day|hour|hr|minute|min|second|sec|lb)s$"
 _HALVINGS = [2.0, 4.0, 8.0, 16.0]
 _OTHER_PARTS = [3.0, 5.0, 6.0, 7.0, 9.0, 10.0, 12.0, 20.0, 32.0, 64.0, 100.0]
-_DOUBTFUL = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+DOUBTFUL_NUMBER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
 def read_plain(text: pl.Series) -> pl.DataFrame:
@@ -28,7 +28,7 @@ def read_plain(text: pl.Series) -> pl.DataFrame:
     kind = first_kind(
         (value.is_nan(), Kind.GAP),
         (value.is_infinite(), Kind.EXCUSE),
-        (digits.str.contains(_DOUBTFUL), Kind.DOUBTFUL_POINT),
+        (digits.str.contains(DOUBTFUL_NUMBER), Kind.DOUBTFUL_POINT),
         (has_point, Kind.POINT),
         (digits.str.contains(r"^0\d+$"), Kind.PADDED),
         (days.is_not_null(), Kind.COMPACT),

@@ -168,7 +168,7 @@ def _questions(
 
 
 def _code_question(name: str, code: float, survey: Survey, source: Source) -> AmbiguousError:
-    found, shown = survey.extremes[name], f"{code:.10g}"
+    found, shown = survey.extremes[name], f"{code:.7g}"
     # One answer serves every column, unless the code could be a true value in another.
     could_be_true = any(
         other.low <= code <= other.high or (code in other.codes and code not in other.far_codes())

@@ -12,6 +12,7 @@ import polars as pl
 from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.tables.header import find_header
+from hatspace.tables.numerals import DOUBTFUL_NUMBER
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.sheet import TOP_ROWS, Rows, sheet_source
 from hatspace.tables.survey import Source, Tallies
@@ -86,7 +87,7 @@ class _Sheet:
         numbers, shown = self._as("float")[text.name], text.cast(pl.Float64, strict=False)
         # Its text stops at nine decimals.
         cut = shown != numbers
-        doubtful = text.str.contains(r"^-?[1-9]\d{0,2}\.\d{3}$")
+        doubtful = text.str.contains(DOUBTFUL_NUMBER)
         if doubtful.any() and not text.str.contains(r"\.(?:\d\d?|\d{4,})$|^-?0\.").any():
             # A cell that holds the number 1.234 cannot mean 1,234, but one with that text can.
             cut |= doubtful & self._as("boolean")[text.name].is_not_null()

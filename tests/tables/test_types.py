@@ -1,7 +1,9 @@
 """A column is read as it was meant, or the reader asks."""
 
 import datetime
+from decimal import Decimal
 
+import dask
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -249,6 +251,22 @@ def test_declared_types_win(tmp_path):
         report = hatspace.diagnose(source, "y").to_dict()
         assert list(report["coefficients"])[1:4] == ["grade[NA]", "grade[High]", "grade[high]"]
         assert source is partitioned or "'tags': its type" in " ".join(report["notes"])
+
+
+def test_python_objects_keep_their_values():
+    table = read_table({"a": [Decimal("1.250"), Decimal(854), None], "b": [1.253, 854, "n/a"]})
+    assert table.head.cells() == {"a": [1.25, 854, None], "b": [1.253, 854, None]}
+    with dask.config.set({"dataframe.convert-string": False}):
+        codes = dd.from_pandas(pd.DataFrame({"a": [7, 8, 7, "A7", "B8", "A7"]}), npartitions=2)
+        assert whole(read_table(codes), "a") == ["7", "8", "7", "A7", "B8", "A7"]
+
+
+def test_a_code_in_single_precision():
+    columns = {"a": np.array([1, 2, 3, 4, -99.9], np.float32)}
+    with pytest.raises(hatspace.AmbiguousError, match=r"=-99\.9 ") as asked:
+        read_table(columns)
+    assert whole(answered(columns, asked.value, "missing"), "a") == [1, 2, 3, 4, None]
+    assert answered(columns, asked.value, "not_missing").columns["a"].missing == 0
 
 
 def test_polars_types():
