@@ -10,9 +10,10 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 import hatspace
 from benchmarks.timing import race, report, seconds, simulated_table
 from hatspace.models.model import Model
-from hatspace.pages.diagnose import remedy_section, report_section
-from hatspace.pages.explore import render
-from hatspace.pages.race import race_section
+from hatspace.pages.diagnose import page as diagnose_page
+from hatspace.pages.explore import page as explore_page
+from hatspace.pages.solvers.race import render_race
+from hatspace.pages.views import View
 from hatspace.palette import LIGHT
 from hatspace.scenes.actions import apply
 from hatspace.scenes.store import Store
@@ -20,6 +21,14 @@ from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
 from hatspace.tables.reader import read_table
 from hatspace.web.routes import WRITERS
+
+
+def render(study):
+    return explore_page.render(View(study, LIGHT))
+
+
+def render_diagnosis(study):
+    return diagnose_page.render(View(study, LIGHT))
 
 
 def peer_fit(frame):
@@ -53,7 +62,7 @@ def on_the_page(rows, columns):
 
     def change_features():
         render(study := after(type="set_feature", column="x3", value=False))
-        report_section(study, LIGHT)
+        render_diagnosis(study)
 
     first = race({"first": first_fit}, 3)["first"]
     changes = {
@@ -65,17 +74,19 @@ def on_the_page(rows, columns):
 
     refit = race({"refit": partial(peer_fit, pd.DataFrame(data))})["refit"]
     remedies = {
-        "First remedy (drop), with its pass for the folds": {"type": "drop", "column": "x0"},
+        "First remedy (drop), with its pass for the folds": {"type": "drop", "columns": ["x0"]},
         "Combine": {"type": "combine", "columns": ["x0", "x1"]},
         "Standardise": {"type": "rescale", "value": "standardise"},
         "Ridge and its λ path": {"type": "use_ridge"},
         "Principal components": {"type": "use_components"},
     }
     for label, action in remedies.items():
-        report(label, seconds(partial(remedy_section, after(**action), LIGHT)), refit, "one refit")
+        report(label, seconds(partial(render_diagnosis, after(**action))), refit, "one refit")
     for kind, write in WRITERS.items():
         report(f"Save {kind}", seconds(partial(write, opened[0], io.BytesIO())), refit, "one refit")
-    report("The solver race", seconds(partial(race_section, opened[0], LIGHT)), refit, "one refit")
+    report(
+        "The solver race", seconds(partial(render_race, View(opened[0], LIGHT))), refit, "one refit"
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Columns that are products or powers of others, whatever the units of each."""
 
+import operator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,8 @@ class Product(NamedTuple):
     column: int
     factors: tuple[int, ...]
     """A power repeats its column."""
+    multiple: float | None = None
+    """If the column is this times the product itself, with no offsets."""
 
     @property
     def parents(self) -> tuple[int, ...]:
@@ -29,7 +33,7 @@ def likely_products(sample: Array, numeric: Indices) -> list[Product]:
     """Candidates, from some of the rows. A product, and one of its factors, is `numeric`."""
     unit = centred(sample, np.ones(len(sample)))
     unit /= nonzero(column_lengths(unit))
-    found: dict[int, list[Product]] = {}
+    found: dict[int, set[Product]] = {}
     for first in numeric.tolist():
         raw = sample[:, first] / (np.abs(sample[:, first]).max() or 1)
         factors = [(first, second) for second in range(sample.shape[1])]
@@ -49,14 +53,16 @@ def likely_products(sample: Array, numeric: Indices) -> list[Product]:
         for at, target in np.argwhere((left > 1e-13) & (explained >= _EXPLAINED * left)).tolist():
             product = Product(int(numeric[target]), tuple(sorted(factors[at])))
             if product.column not in product.factors:
-                found.setdefault(product.column, []).append(product)
+                product = product._replace(multiple=_multiple(sample, product))
+                found.setdefault(product.column, set()).add(product)
 
-    def doubt(product: Product) -> tuple[bool, int, Product]:
+    def doubt(product: Product) -> tuple[bool, bool, int, int, tuple[int, ...]]:
         """Over a narrow range x is also a parabola in x², so plain products come first."""
-        return not _is_plain(sample, product), len(product.factors), product
+        column, factors, multiple = product
+        return multiple is None, multiple != 1, len(factors), column, factors
 
     telling = ([it for it in group if _is_telling(sample, it)] for group in found.values())
-    best = (sorted(set(group), key=doubt)[:_MOST_CANDIDATES] for group in telling)
+    best = (sorted(group, key=doubt)[:_MOST_CANDIDATES] for group in telling)
     return sorted((product for group in best for product in group), key=doubt)
 
 
@@ -68,10 +74,13 @@ def product_columns(values: Array, product: Product, centres: Array) -> Array:
     return np.column_stack([*parts, shifted[:, product.column]])
 
 
-def is_product(factor: Array, samples: int, values: Array) -> bool:
+def is_product(product: Product, factor: Array, samples: int, values: Array) -> bool:
     """From the factor of `product_columns` on all the rows, and some of the column's values."""
     miss = regress(factor[:, :-1], factor[:, -1])[1]
     without = regress(factor[:, :-2], factor[:, -1])[1]
+    if product.multiple is None:
+        # With offsets to spare, any smooth curve is close to a parabola.
+        return miss < 1e-5 * without
     # float32 keeps seven digits, and says so no longer once its units are changed.
     rounding = rounding_step(values) / 2 + 2e-7 * float(np.sqrt(np.mean(values**2)))
     return bool(miss <= rounding * samples**0.5 and miss**2 < (1 - _EXPLAINED) * without**2)
@@ -83,15 +92,17 @@ def _directions(columns: Array) -> Array:
     return columns / np.where(lengths > 1e-11, lengths, np.inf)
 
 
-def _is_plain(sample: Array, product: Product) -> bool:
-    """A multiple of the product itself, with no offsets."""
-    scaled = sample[:, product.factors] / nonzero(np.abs(sample[:, product.factors]).max(axis=0))
+def _multiple(sample: Array, product: Product) -> float | None:
+    sizes = nonzero(np.abs(sample[:, product.factors]).max(axis=0))
+    scaled = (sample[:, product.factors] / sizes).prod(axis=1, keepdims=True)
     column = sample[:, product.column]
-    miss = regress(scaled.prod(axis=1, keepdims=True), column)[1]
-    return bool(miss <= 1e-3 * np.linalg.norm(column - column.mean()))
+    (weight,), miss = regress(scaled, column)
+    if miss > 0.005 * np.linalg.norm(column - column.mean()):
+        return None
+    return float(f"{reduce(operator.truediv, sizes.tolist(), float(weight)):.3g}")
 
 
 def _is_telling(sample: Array, product: Product) -> bool:
-    """A parabola passes through any three points, so that proves nothing without plainness."""
+    """A parabola passes through any three points, so that proves nothing if it has offsets."""
     points = len(np.unique(sample[:, product.parents], axis=0))
-    return points > len(product.parents) + 4 or _is_plain(sample, product)
+    return points > len(product.parents) + 4 or product.multiple is not None

@@ -177,7 +177,7 @@ class Case:
         chosen = [self.terms[terms[at]] for at in used]
         make = partial(product_columns, product=local, centres=np.array([t.lead for t in chosen]))
         factor = self.rows.factor(local, [term._replace(lead=0.0) for term in chosen], make)
-        return is_product(factor, self.problem.design.samples, values)
+        return is_product(product, factor, self.problem.design.samples, values)
 
 
 def _loops(parents: dict[str, tuple[str, ...]]) -> bool:

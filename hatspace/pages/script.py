@@ -15,28 +15,16 @@ from hatspace.tables.batch import Batch, Labels
 
 _HEAD = '''"""Reproduces a model chosen in Hatspace. data.parquet holds its complete rows."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 import hatspace
+from hatspace.powers import with_exact_powers
 
 table = pl.read_parquet(Path(__file__).with_name("data.parquet"))
 data = {name: table[name].to_numpy() for name in table.columns}'''
-_CENTRES = """
-# Powers of a column far from zero are all but parallel, so they are taken about a centre.
-centres = {centres!r}"""
-_CONVERSION = """# Multiply those powers out, to get the coefficients of the columns' own powers.
-to_terms = np.eye(len(terms))
-for name, places in {places!r}.items():
-    expanded = {linear}
-    for place in places:
-        to_terms[{rows}[: len(expanded)], place] = expanded
-        expanded = np.convolve(expanded, [-centres[name], 1])
-fit = replace(fit, coefficients=to_terms @ fit.coefficients, determined=np.array({determined!r}))
-"""
 _TAIL = """for name, value, determined in zip(terms, fit.coefficients, fit.determined):
     print(f"{name}: {value if determined else 'not determined'}")
 """
@@ -70,57 +58,40 @@ def script_text(study: Study) -> str:
             for weight, name in in_own_units(edit)
         )
         lines.append(f"data[{edit.column!r}] = {' + '.join(parts)}")
-    rescaled = plan.model.scaling != "none" and plan.model.intercept
-    if rescaled:
+    if plan.model.scaling != "none" and plan.model.intercept:
         numeric = list(dict.fromkeys(term.column for term in plan.terms if term.is_number))
         divided = " / (data[name].std() or 1)" if plan.model.scaling == "standardise" else ""
         lines += [
             f"for name in {numeric!r}:",
             f"    data[name] = (data[name] - data[name].mean()){divided}",
         ]
-    options = method_options(study.problem, method)
-    directions = study.problem.span.rank - study.problem.has_intercept
-    if method.name == "pcr" and method.components is None:
-        options["components"] = max(directions - 1, 1)
-    shrinks = options.get("penalty", 0) > 0 or options.get("components", directions) < directions
-    # What is shrunk depends on the centre, and features that are rescaled have one already.
-    centres = {} if shrinks or rescaled else {t.column: t.centre for t in plan.terms if t.power > 1}
-    if centres:
-        lines.append(_CENTRES.format(centres=centres))
-    arguments = "".join(f", {key}={value!r}" for key, value in options.items())
     lines += [
         "\nterms = {",
         *(
-            f"    {name!r}: {_code(term, term.column in centres)},"
+            f"    {name!r}: {_code(term)},"
             for name, term in zip(plan.names, plan.terms, strict=True)
         ),
         "}",
         f"X, y = np.column_stack(list(terms.values())).astype(float), data[{plan.model.target!r}]",
-        f"fit = hatspace.fit(X, y, method={method.name!r}{arguments})\n",
     ]
-    if centres:
-        conversion = _CONVERSION.format(
-            places={name: terms for name, terms in plan.places.items() if name in centres},
-            linear="[-centres[name], 1]" if plan.model.intercept else "[1]",
-            rows="[0, *places]" if plan.model.intercept else "places",
-            determined=study.fit.determined.tolist(),
-        )
-        lines.append(conversion)
-    return "\n".join([*lines, _TAIL])
+    if degrees := {plan.places[name][0]: k for name, k in plan.model.degrees if k > 1}:
+        lines += [
+            "# Powers of a column far from zero lose their digits unless taken about a centre.",
+            f"X = with_exact_powers(X, degrees={degrees!r}, intercept={plan.model.intercept})",
+        ]
+    options = method_options(study.problem, method)
+    arguments = "".join(f", {key}={value!r}" for key, value in options.items())
+    lines += [f"fit = hatspace.fit(X, y, method={method.name!r}{arguments})\n", _TAIL]
+    return "\n".join(lines)
 
 
-def _code(term: Term, shifted: bool) -> str:
+def _code(term: Term) -> str:
     if term.column is None:
         return "np.ones(len(table))"
-    if term.level is not None:
-        return f"data[{term.column!r}] == {term.level!r}"
     column = f"data[{term.column!r}]"
-    distance = f"({column} - centres[{term.column!r}])" if shifted else column
-    if term.power == 1:
-        return distance if term.lead else column
-    if shifted and not term.lead:
-        return f"{column} * {distance} ** {term.power - 1}"
-    return f"{distance} ** {term.power}"
+    if term.level is not None:
+        return f"{column} == {term.level!r}"
+    return f"{column} ** {term.power}" if term.power > 1 else column
 
 
 def _series(study: Study, batch: Batch, name: str) -> pl.Series:
