@@ -1,12 +1,12 @@
 """A relation with its numbers rounded as far as they can be while it still holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from geometry.columns import Columns, regress
+from geometry.columns import Columns
 from solvers.arrays import upper_factor
 
 _NEAR = 1.04
@@ -37,16 +37,13 @@ def plain_formula(columns: Columns, lead: int, terms: Sequence[int], exact: bool
     weights, best = columns.regress(lead, terms)
     dust = columns.dust[lead] + np.abs(weights) @ columns.dust[list(terms)]
     allowed = 1.5 * best + dust if exact else _NEAR * best
-    tries = [_rounded(columns, lead, terms, best, allowed, False)]
-    if columns.centred and tries[0].constant and terms:
-        tries.append(_rounded(columns, lead, terms, best, allowed, True))
-    good = [
-        formula
-        for formula in tries[1:]
-        if formula.miss <= columns.size(allowed)
-        and np.allclose(formula.weights, weights, rtol=2 * _DRIFT, atol=0)
-    ]
-    return min([*good, tries[0]], key=lambda formula: formula.digits)
+    formula = _rounded(columns, lead, terms, best, allowed, False)
+    if not (formula.constant and terms):
+        return formula
+    bare = _rounded(columns, lead, terms, best, allowed, True)
+    holds = bare.miss <= columns.size(allowed)
+    faithful = np.allclose(bare.weights, weights, rtol=2 * _DRIFT, atol=0)
+    return bare if holds and faithful and bare.digits <= formula.digits else formula
 
 
 def holds_nearly(columns: Columns, lead: int, terms: Sequence[int], miss: float) -> bool:
@@ -80,7 +77,8 @@ def _rounded(
     weights: list[float] = []
     for done, at in enumerate(reversed(range(len(terms)))):
         column = factor[at:, at]
-        (weight,), reached = regress(column[:, None], left[at:])
+        weight = column @ left[at:] / (column @ column)
+        reached = float(np.linalg.norm(left[at:] - weight * column))
         share = max(best, reached) + (allowed - max(best, reached)) / (len(terms) + 1 - done)
         for candidate in _roundings(float(weight)):
             limit = allowed if abs(candidate) == 1 else share
@@ -97,9 +95,9 @@ def _rounded(
     return Formula(lead, tuple(terms), tuple(weights), constant, miss / root)
 
 
-def _roundings(value: float) -> list[float]:
+def _roundings(value: float) -> Iterator[float]:
     rounded = (float(f"{value:.{digits}g}") for digits in range(1, 18))
-    return [short for short in rounded if abs(short - value) <= _DRIFT * abs(value)]
+    return (short for short in rounded if abs(short - value) <= _DRIFT * abs(value))
 
 
 def _digits(value: float) -> int:

@@ -29,12 +29,12 @@ class Product(NamedTuple):
         return tuple(dict.fromkeys(self.factors))
 
 
-def likely_products(sample: Array, numeric: Indices) -> list[Product]:
-    """Candidates, from some of the rows. A product, and one of its factors, is `numeric`."""
+def likely_products(sample: Array, numeric: Indices, firsts: Indices) -> list[Product]:
+    """Candidates, from some of the rows. A product is `numeric`, with a factor among `firsts`."""
     unit = centred(sample, np.ones(len(sample)))
     unit /= nonzero(column_lengths(unit))
     found: dict[int, set[Product]] = {}
-    for first in numeric.tolist():
+    for first in firsts.tolist():
         raw = sample[:, first] / (np.abs(sample[:, first]).max() or 1)
         factors = [(first, second) for second in range(sample.shape[1])]
         factors += [(first,) * power for power in _POWERS]

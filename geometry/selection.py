@@ -42,12 +42,15 @@ class Dual:
 
     def cost(self, name: str, coordinates: Array) -> float:
         """The rise in a vector's residual sum of squares without this feature."""
-        return float(np.sum((coordinates @ self.own_axes(name)) ** 2))
+        along = coordinates @ self.own_axes(name)
+        return float(along @ along)
 
     def without(self, name: str) -> "Dual":
         leaving = self.own_axes(name)
         places = {other: place for other, place in self.places.items() if other != name}
-        return Dual(self.rows - (self.rows @ leaving) @ leaving.T, places, self.axes)
+        rows = (self.rows @ leaving) @ -leaving.T
+        rows += self.rows
+        return Dual(rows, places, self.axes)
 
 
 def needed_features(
@@ -62,19 +65,19 @@ def needed_features(
     squares = float(np.sum((vector - dual.axes @ coordinates) ** 2))
     spare = freedom - len(coordinates)
 
-    def variance_without(name: str) -> float:
-        return (squares + dual.cost(name, coordinates)) / (spare + bases[name].shape[1])
+    def can_go(name: str, cost: float) -> bool:
+        return squares + cost <= allowed * (spare + bases[name].shape[1])
 
     while len(dual.places) > 1:
         costs = {name: dual.cost(name, coordinates) for name in dual.places if name not in kept}
-        idle = [name for name in costs if variance_without(name) <= allowed]
+        idle = [name for name, cost in costs.items() if can_go(name, cost)]
         if not idle:
             break
-        # Ranking them all afresh for each removal is slow, so the idlest quarter go in one round.
+        # Ranking them all afresh for each removal is slow, so the idlest third go in one round.
         idle.sort(key=lambda name: settled(costs[name] / bases[name].shape[1]))
-        for name in idle[: max(len(idle) // 4, 1)]:
+        for name in idle[: max(len(idle) // 3, 1)]:
             cost = dual.cost(name, coordinates)
-            if cost <= 2 * costs[name] + squares / 100 and variance_without(name) <= allowed:
+            if cost <= 2 * costs[name] + squares / 100 and can_go(name, cost):
                 squares += cost
                 spare += bases[name].shape[1]
                 dual = dual.without(name)

@@ -155,8 +155,11 @@ class Case:
             return {}
         sample = self.sample(terms)
         numeric = np.flatnonzero([self.terms[term].is_number for term in terms])
+        # A product matters only if it inflates a parent, or a parent is inflated anyway.
+        inflated = np.flatnonzero(~(self.inflation[terms] < ALARM / 4))
+        firsts = inflated if np.isin(inflated, numeric).all() else numeric
         found: dict[str, tuple[str, ...]] = {}
-        for product in likely_products(sample, numeric):
+        for product in likely_products(sample, numeric, firsts):
             (name,) = self.features_of([terms[product.column]])
             parents = self.features_of(terms[at] for at in product.parents)
             if name in found or not self.is_single(name) or _loops(found | {name: (*parents,)}):

@@ -77,10 +77,11 @@ def plainest(columns: Columns, terms: Sequence[int], leads: Sequence[int], exact
         fractions = sum(abs(weight) < 1 for weight in formula.weights)
         return minus_signs, formula.constant < 0, fractions, formula.digits
 
-    formulas = (
-        plain_formula(columns, lead, [term for term in terms if term != lead], exact)
-        for lead in leads[:_LEADS_TRIED]
-    )
+    formulas = []
+    for lead in leads[:_LEADS_TRIED]:
+        formulas.append(plain_formula(columns, lead, [t for t in terms if t != lead], exact))
+        if len(terms) > 2 and min(formulas[-1].weights) > 0:  # No other lead gives a plain sum.
+            break
     return min(formulas, key=awkwardness)
 
 

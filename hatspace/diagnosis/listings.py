@@ -133,9 +133,10 @@ def _indices(report: Report) -> Listing:
     for index, shares in worst[:_INDICES_SHOWN]:
         pairs = zip(report.plan.names, shares, strict=True)
         carried = listed(f"{name} ({share:.2f})" for name, share in pairs if share > 0.5)
-        rows.append([number(index, 3), carried or "none"])
+        if carried or not rows:
+            rows.append([number(index, 3), carried or "none"])
     return Listing(
-        "Largest condition indices",
+        "Large condition indices",
         ["index", "terms with over half their variance on it"],
         rows,
         range(1),

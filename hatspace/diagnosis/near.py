@@ -245,7 +245,7 @@ def _in_words(case: Case, within: dict[str, float], implied: list[str]) -> Findi
         )
     elif case.is_factor(name):
         levels = contrast_levels(case, name, [other for other in features if other != name])
-        contrast = f"a contrast in {name}, mainly of {levels} with its other levels"
+        contrast = f"a contrast in {name}, mainly whether it is {levels}"
         words = f"{_explained(case, within, name, contrast)}. {_alone(within[name])}"
     elif case.is_single(name):
         miss = case.columns.size(case.columns.length(lead)) / within[name] ** 0.5

@@ -100,6 +100,7 @@ class Report:
                     "explanation": finding.explanation,
                     "drop": next(iter(finding.drops), None),
                     "advice": finding.advice,
+                    "cross_table": finding.cross_table and finding.cross_table._asdict(),
                 }
                 for finding in self.findings
             ],
@@ -111,6 +112,7 @@ class Report:
                 }
                 for row in self.rows
             ],
+            "harmless": self.false_alarms,
             "notes": self.notes,
         }
         if fitted:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from geometry.columns import settled
 from geometry.influence import RowMeter, worst_inflation_without
 from geometry.overlap import ALARM
 from geometry.problem import Problem
@@ -39,7 +40,7 @@ def notable_rows(
         for block, working in _blocks(batch, plan):
             leverage = meter.leverage(working)
             distance = meter.cooks_distance(working, plan.response(block), leverage)
-            top = _largest(leverage, distance)
+            top = _largest(block.rows, leverage, distance)
             found.append(
                 np.column_stack([block.rows[top], leverage[top], distance[top], working[top]])
             )
@@ -48,12 +49,12 @@ def notable_rows(
     kept = np.zeros((0, 3 + len(plan.terms)))
     for found in table.map(candidates, "Weighing rows"):
         kept = np.vstack([kept, *found])
-        kept = kept[_largest(kept[:, 1], kept[:, 2])]
+        kept = kept[_largest(kept[:, 0], kept[:, 1], kept[:, 2])]
 
     worst, usual = inflation[judged].max(initial=1.0), problem.span.rank / problem.design.samples
     notable = []
     for row, leverage, distance, *working in sorted(
-        kept.tolist(), key=lambda row: (-row[1], row[0])
+        kept.tolist(), key=lambda row: (-settled(row[1]), row[0])
     ):
         without = worst_inflation_without(problem, np.array(working), leverage, judged)
         change = f"without it the worst VIF goes from {number(worst, 3)} to {number(without, 3)}."
@@ -91,7 +92,9 @@ def _blocks(batch: Batch, plan: Plan) -> Iterator[tuple[Batch, Array]]:
         yield block, encode(block, plan.terms)
 
 
-def _largest(leverage: Array, distance: Array) -> Indices:
+def _largest(rows: Array | Indices, leverage: Array, distance: Array) -> Indices:
+    # Many rows may have leverage 1, and the earliest are shown however the table was split.
+    leverage = leverage + (leverage == 1) / rows
     count = min(_ROWS_SHOWN, len(leverage))
     tops = [np.argpartition(-values, count - 1)[:count] for values in (leverage, distance) if count]
     return np.unique(np.array(tops, dtype=np.intp))

@@ -43,10 +43,11 @@ class Rows:
 
         def pick(batch: Batch) -> list[Batch]:
             # Scattered by the golden ratio, since a fixed step could keep time with a panel.
-            chosen = (batch.rows * 0.6180339887498949) % 1 < 1 / stride
+            chosen = (batch.rows * 2654435769 & 0xFFFFFFFF) < 2**32 // stride
             chosen[:1] = True
+            spread = np.flatnonzero(chosen)
             for column in batch.columns.values():
-                if not isinstance(column, Labels) and len(np.unique(column[chosen])) == 1:
+                if not isinstance(column, Labels) and len(np.unique(column[spread])) == 1:
                     chosen[np.flatnonzero(column != column[0])[:_RARE_ROWS]] = True
             return [batch.take(chosen)]
 

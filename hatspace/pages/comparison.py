@@ -53,7 +53,9 @@ class Comparison:
 def diagnosed(study: Study) -> Study:
     """Only ridge and principal components count as remedies. Any other method is least squares."""
     scene = study.scene
-    return study if scene.method.name in SHRINKING else study.of(replace(scene, method=Method()))
+    if scene.method.name in SHRINKING or scene.method == Method():
+        return study
+    return study.of(replace(scene, method=Method()))
 
 
 def compare(after: Study) -> Comparison | None:
