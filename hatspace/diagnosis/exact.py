@@ -102,7 +102,7 @@ class ExactSearch:
             return
         offsets = case.problem.design.coding.rounding[terms]
         relations = relations_among(columns.terms[:, terms], columns.samples, offsets)
-        flags = np.array([columns.is_flag(term) for term in terms])
+        flags = np.array([len(np.unique(values)) == 2 for values in case.sample(terms).T])
         relations = _with_whole_sets(relations, flags)
         supports = [[terms[at] for at in np.flatnonzero(weights)] for weights in relations]
         folded = self._fold_spectra(supports)

@@ -128,7 +128,8 @@ def _inflation_text(value: float) -> str:
 
 
 def _indices(report: Report) -> Listing:
-    conditioning, rows = report.conditioning, []
+    conditioning = report.conditioning
+    rows: list[list[str]] = []
     worst = list(zip(conditioning.indices, conditioning.proportions, strict=True))[::-1]
     for index, shares in worst[:_INDICES_SHOWN]:
         pairs = zip(report.plan.names, shares, strict=True)

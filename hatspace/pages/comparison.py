@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from geometry.inference import Estimates, worst_inflation
+from geometry.overlap import ALARM
 from geometry.remedies import linear_estimates
 from hatspace.diagnosis import document
 from hatspace.diagnosis.equations import linear_sum
@@ -18,6 +19,7 @@ from hatspace.scenes.scene import Method
 from hatspace.scenes.study import Study
 from hatspace.scenes.validation import FOLDS, held_out_error
 from hatspace.wording import counted, listed, number
+from solvers.arrays import EPSILON
 
 _NO_CHANGE = 0.005
 _DUST = 1e-20
@@ -67,7 +69,7 @@ def compare(after: Study) -> Comparison | None:
     studies = (before, after)
     estimates = [linear_estimates(study.problem, study.fit) for study in studies]
     gaps = before.plan.gaps | after.plan.gaps
-    errors = [held_out_error(study, gaps) for study in studies]
+    errors = [_without_dust(study, held_out_error(study, gaps)) for study in studies]
     worst = [max(found.values(), default=np.nan) for found in map(_inflations, studies, estimates)]
     fits = [study.problem.r_squared(study.squares) for study in studies]
     headlines = [
@@ -80,8 +82,18 @@ def compare(after: Study) -> Comparison | None:
     still_found = {(found.kind, found.features) for found in after.report.findings}
     treated = [found for found in first.findings if (found.kind, found.features) not in still_found]
     remarks = [*_costs(before, after), _on_prediction(*errors)]
+    if first.verdict.level == "leak" and after.report.verdict.level != "leak":
+        remarks.append("The figures before were flattered by the leak.")
+    centred = after.problem.has_intercept
+    if centred and worst[1] >= ALARM and after.report.verdict.level == "clean":
+        remarks.append("The high VIFs that remain come of powers or products, and do no harm.")
     listing = _listing(studies, estimates)
     return Comparison(headlines, remarks, formulas, listing, first.verdict.headline, treated)
+
+
+def _without_dust(study: Study, error: float) -> float:
+    size = np.linalg.norm(study.problem.y) / np.sqrt(study.problem.design.samples)
+    return 0.0 if error <= 64 * EPSILON * size else error
 
 
 def _formula(edit: Edit) -> str:
@@ -134,8 +146,10 @@ def _costs(before: Study, after: Study) -> list[str]:
 def _on_prediction(before: float, after: float) -> str:
     if np.isnan(before + after):
         return "There are too few rows to hold any out."
-    if abs(after - before) <= _NO_CHANGE * before or not before:
+    if abs(after - before) <= _NO_CHANGE * before:
         return "Predictions are as good as before."
+    if not before:
+        return "Predictions are no longer exact."
     way = "rise" if after > before else "fall"
     return f"Errors on held-out rows {way} by {abs(after / before - 1):.1%}."
 

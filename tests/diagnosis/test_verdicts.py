@@ -43,11 +43,14 @@ def real(name, target, rows=None):
     return hatspace.diagnose(pd.read_csv(reference.path("real", f"{name}.csv"))[:rows], target)
 
 
-@pytest.mark.parametrize("case", reference.cases("reports"))
+def is_on_the_verdict(parameter):
+    (case,) = parameter.values
+    return not case or "level" in case["expected"] or case["file"] == "one_level_left.csv"
+
+
+@pytest.mark.parametrize("case", [*filter(is_on_the_verdict, reference.cases("reports"))])
 def test_reported_verdicts(case, diagnose_json):
     expected = case["expected"]
-    if not expected.keys() & {"level", "notes_name"} or "or_asks_about" in case | expected:
-        return
     report = diagnose_json(reference.path("reports", case["file"]), *case["args"])
     assert report["level"] == expected.get("level", report["level"])
     assert all(name in report["verdict"] for name in expected.get("verdict_names", ()))
@@ -100,6 +103,17 @@ def test_products_are_harmless(columns, words):
     assert max(report.vif.values()) > 10
     assert (report.verdict.level, report.findings) == ("clean", [])
     assert words in report.false_alarms[0]
+
+
+def test_dask_gives_the_same_findings():
+    import dask.dataframe
+
+    columns = {"a": COUNT, "square": COUNT**2, "b": OTHER, "t": changed(COUNT + OTHER, 250, 2)}
+    frame = pd.DataFrame(columns | {"gappy": np.where(np.arange(ROWS) < 90, np.nan, A), "y": B})
+    whole = hatspace.diagnose(frame, "y")
+    parts = hatspace.diagnose(dask.dataframe.from_pandas(frame, npartitions=4), "y")
+    assert [found.row for found in parts.findings] == [250]
+    assert (parts.verdict, parts.false_alarms) == (whole.verdict, whole.false_alarms)
 
 
 def test_a_logarithm_is_no_power():

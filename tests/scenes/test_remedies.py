@@ -205,3 +205,13 @@ def test_a_change_of_features_on_a_stored_table_needs_no_new_pass():
     passes = set(study.sources.rest.cache)
     assert after(study, "drop", columns=["x2"]).report.findings
     assert set(study.sources.rest.cache) == passes
+
+
+def test_dropping_a_leak_says_that_the_first_figures_were_flattered():
+    columns = simulated(60)
+    study = study_of(columns | {"rest": columns["y"] - columns["x0"]})
+    _, drop = offers(study, study.report, *study.report.findings)
+    assert drop.label == "Drop x0 and rest"
+    comparison = compare(after(study, "drop", columns=drop.action["columns"]))
+    assert comparison.headlines[1][:2] == ("Cross-validated error", "0")
+    assert "no longer exact. The figures before were flattered" in " ".join(comparison.remarks)
