@@ -17,8 +17,8 @@ _MOST_INDICES = 6
 _CARD_PIXELS = 280
 """The narrowest card, less its margins."""
 _LETTER_PIXELS = 6.5
-_NUMBER_SIZE = 10
-_NUMBER_PIXELS = 30
+_NUMBER_SIZE = 11
+_NUMBER_PIXELS = 32
 """The width of −0.99 at that size."""
 
 

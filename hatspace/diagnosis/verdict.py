@@ -18,7 +18,7 @@ THRESHOLDS = (
     f"Overlap is reported from a VIF of {ALARM:g}, if unrelated columns would reach it less than "
     f"once in {1 / CHANCE:,.0f} tables of this size. Exact means to 13 digits."
 )
-_SAFE_FOR_PREDICTION = "This hurts the coefficients, but not predictions for rows like these."
+_SAFE_FOR_PREDICTION = "Overlap hurts the coefficients, but not predictions for rows like these."
 _TOO_GOOD = 0.999
 _MORE_ROWS = "Add rows, choose fewer features, or use ridge."
 
@@ -101,20 +101,20 @@ def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:
     steps = []
     if rows := sorted({found.row for found in near if found.row}):
         steps.append(f"Check data {'rows' if len(rows) > 1 else 'row'} {listed(rows)}.")
-    drops = _drops(near)
+    drops, detail = _drops(near), _SAFE_FOR_PREDICTION
     if any(found.kind == "spectrum" for found in near):
         steps.append("Use principal components or ridge.")
     elif drops:
         effect = with_rows_regained(case, drops, effect_on_fit(case, lost_share(case, drops)))
         steps.append(f"To read the coefficients, drop {listed(drops, MOST_GROUPS)}: {effect}.")
-        steps.append("Ridge would keep every feature, at the price of bias.")
+        detail += " Ridge would keep every feature, at the price of bias."
     else:
         steps.append("Keep these features, and read their coefficients together, not one by one.")
     if worst := _worst(diagnosis, near):
         headline = f"Heavy overlap in {_blamed(case, near)}{worst}."
     else:
         headline = f"One row hides an exact dependency in {_blamed(case, near)}."
-    return Verdict("overlap", headline, " ".join(steps), _SAFE_FOR_PREDICTION)
+    return Verdict("overlap", headline, " ".join(steps), detail)
 
 
 def _without_findings(case: Case, diagnosis: Diagnosis, partial: bool) -> Verdict:

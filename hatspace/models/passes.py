@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 _SAMPLE_ROWS = 1000
 _RARE_ROWS = 3
 _MOST_PATTERNS = 2000
+_MOST_KEPT = 500
 _GATHERED: PerTable[Hashable, object] = PerTable()
 """A key names its pass, and so settles the type of its result."""
 
@@ -149,6 +150,8 @@ def _gathered(
     if same:
         return reduce(add, (_gathered(part, key, names, work, add) for part in table.parts))
     kept = _GATHERED.of(table)
-    if key not in kept:
-        kept[key] = reduce(add, table.map(work, "Checking rows"))
-    return cast(Result, kept[key])
+    if (result := kept.get(key)) is None:
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        result = kept[key] = reduce(add, table.map(work, "Checking rows"))
+    return cast(Result, result)

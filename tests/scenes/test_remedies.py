@@ -202,9 +202,9 @@ def test_a_change_of_features_on_a_stored_table_needs_no_new_pass():
     columns |= {"square": columns["x0"] ** 2, "twin": columns["x1"].round(1)}
     study = study_of(columns)
     assert [found.kind for found in study.report.findings] == ["rounding"]
-    passes = set(study.sources.rest.cache)
+    # Any further pass over the stored rows would now fail.
+    object.__setattr__(study.sources.rest, "run", None)
     assert after(study, "drop", columns=["x2"]).report.findings
-    assert set(study.sources.rest.cache) == passes
 
 
 def test_dropping_a_leak_says_that_the_first_figures_were_flattered():
