@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from geometry.columns import regress
-from geometry.rounding import rounding_step
 from solvers.arrays import Array, Indices, column_lengths, nonzero
 from solvers.standardise import centred
 
@@ -74,16 +73,13 @@ def product_columns(values: Array, product: Product, centres: Array) -> Array:
     return np.column_stack([*parts, shifted[:, product.column]])
 
 
-def is_product(product: Product, factor: Array, samples: int, values: Array) -> bool:
-    """From the factor of `product_columns` on all the rows, and some of the column's values."""
+def is_product(product: Product, factor: Array) -> bool:
+    """From the factor of `product_columns` on all the rows."""
     miss = regress(factor[:, :-1], factor[:, -1])[1]
     without = regress(factor[:, :-2], factor[:, -1])[1]
-    if product.multiple is None:
-        # With offsets to spare, any smooth curve is close to a parabola.
-        return miss < 1e-5 * without
-    # float32 keeps seven digits, and says so no longer once its units are changed.
-    rounding = rounding_step(values) / 2 + 2e-7 * float(np.sqrt(np.mean(values**2)))
-    return bool(miss <= rounding * samples**0.5 and miss**2 < (1 - _EXPLAINED) * without**2)
+    # A plain product may have been rounded. With offsets to spare, any smooth curve would pass.
+    share = 1e-10 if product.multiple is None else 1 - _EXPLAINED
+    return miss**2 < share * without**2
 
 
 def _directions(columns: Array) -> Array:

@@ -12,27 +12,30 @@ _UNIFORM = 12**-0.5
 """The standard deviation of the error that rounding to a step of 1 leaves."""
 
 
-def rounding_step(values: Array) -> float:
-    """The typical size of the last digit. It is 0 for flags and small counts, which are exact."""
+def rounding_steps(values: Array) -> tuple[float, float]:
+    """The typical size of the last digit, and its largest. Flags and small counts are exact."""
     distinct = np.unique(values)
     if len(distinct) < 3:
-        return 0.0
-    step = max(_grid_step(distinct), _last_digit(distinct[:: len(distinct) // 100 + 1]))
-    return step if step < values.std() / 5 else 0.0
+        return 0.0, 0.0
+    some = np.append(distinct[:: len(distinct) // 100 + 1], distinct[-1])
+    steps = np.maximum(_grid_step(distinct), _last_digits(some))
+    typical = float(np.sqrt(np.mean(steps**2)))
+    return (typical, float(steps.max())) if typical < values.std() / 5 else (0.0, 0.0)
 
 
 def is_within(steps: Array, miss: float, worst: float, freedom: int) -> bool:
     """Whether rounding to `steps`, each already times its weight, can leave misses so large.
 
-    `miss` is their root mean square, and `worst` the largest.
+    `steps` has a row of typical steps and one of the coarsest.
+    `miss` is the misses' root mean square, and `worst` the largest.
     """
-    typical = np.linalg.norm(steps) * _UNIFORM * (1.1 + _doubt(freedom))
-    return bool(miss <= typical and worst <= steps.sum() * (0.55 + _doubt(freedom)))
+    typical = np.linalg.norm(steps[0]) * _UNIFORM * (1.1 + _doubt(freedom))
+    return bool(miss <= typical and worst <= steps[1].sum() * (0.55 + _doubt(freedom)))
 
 
 def is_widespread(steps: Array, miss: float, freedom: int) -> bool:
     """Rounding touches most rows. A rule that a few rows break misses by less on the whole."""
-    finest = steps[steps > 0].min(initial=np.inf)
+    finest = steps[0][steps[0] > 0].min(initial=np.inf)
     return bool(miss >= finest * _UNIFORM * max(0.9 - 1.5 * _doubt(freedom), 0.1))
 
 
@@ -61,7 +64,7 @@ def _grid_step(distinct: Array) -> float:
     return step
 
 
-def _last_digit(values: Array) -> float:
+def _last_digits(values: Array) -> Array:
     """For values kept to some significant figures, or in float32."""
     values = values[values != 0]
     written = [Decimal(repr(value)).normalize() for value in values.tolist()]
@@ -70,4 +73,4 @@ def _last_digit(values: Array) -> float:
     steps = 10.0 ** np.maximum(last, [value.adjusted() + 1 - figures for value in written])
     if np.abs(values).max() < 1e38 and (values == values.astype(np.float32)).all():
         steps = np.maximum(steps, np.spacing(np.abs(values).astype(np.float32)))
-    return float(np.sqrt(np.mean(steps**2)))
+    return steps

@@ -13,7 +13,7 @@ from geometry.formula import Formula
 from geometry.overlap import ALARM
 from geometry.problem import Problem
 from geometry.products import Product, is_product, likely_products, product_columns
-from geometry.rounding import rounding_step
+from geometry.rounding import rounding_steps
 from hatspace.models.passes import Rows
 from hatspace.models.plan import Plan
 from hatspace.models.terms import INTERCEPT, Term
@@ -123,9 +123,10 @@ class Case:
         return self.rows.sample(plain, self.problem.design.samples)
 
     def rounding_steps(self, terms: list[int]) -> Array:
-        steps = map(rounding_step, self.sample(terms).T)
-        plain = (self.terms[term].is_number and self.terms[term].power == 1 for term in terms)
-        return np.where(list(plain), list(steps), 0.0)
+        """Two rows: each term's typical step, and its coarsest."""
+        steps = np.transpose([rounding_steps(values) for values in self.sample(terms).T])
+        plain = [self.terms[term].is_number and self.terms[term].power == 1 for term in terms]
+        return np.where(plain, steps, 0.0)
 
     def largest_misses(self, formula: Formula) -> list[tuple[int, float]]:
         """The two rows that it fits worst, and how far its lead is above it there."""
@@ -164,7 +165,7 @@ class Case:
             parents = self.features_of(terms[at] for at in product.parents)
             if name in found or not self.is_single(name) or _loops(found | {name: (*parents,)}):
                 continue
-            if self._holds(product, terms, sample[:, product.column]):
+            if self._holds(product, terms):
                 found[name] = self.in_table_order(parents)
         return found
 
@@ -173,14 +174,14 @@ class Case:
         parents = {parent for name in features for parent in self.products.get(name, ())}
         return parents | self.ancestors(parents) if parents else set()
 
-    def _holds(self, product: Product, terms: list[int], values: Array) -> bool:
+    def _holds(self, product: Product, terms: list[int]) -> bool:
         """In every row, and not only in the sample."""
         used = [*product.parents, product.column]
         local = Product(len(used) - 1, tuple(map(used.index, product.factors)))
         chosen = [self.terms[terms[at]] for at in used]
         make = partial(product_columns, product=local, centres=np.array([t.lead for t in chosen]))
         factor = self.rows.factor(local, [term._replace(lead=0.0) for term in chosen], make)
-        return is_product(product, factor, self.problem.design.samples, values)
+        return is_product(product, factor)
 
 
 def _loops(parents: dict[str, tuple[str, ...]]) -> bool:

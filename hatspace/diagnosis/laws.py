@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from geometry.columns import TARGET, regress
-from geometry.rounding import FIVE_DIGITS, rounding_step
+from geometry.rounding import FIVE_DIGITS, rounding_steps
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.findings import Finding
 from hatspace.wording import MINUS
@@ -72,8 +72,10 @@ def _is_logarithm(factor: Array, raw: Array, logs: Array, samples: int) -> bool:
     (_, weight), miss = regress(factor[:, :2], factor[:, -1])
     straight = regress(factor[:, [0, 2]], factor[:, -1])[1]
     spread = regress(factor[:, :1], factor[:, -1])[1]
-    step = rounding_step(logs)
-    carried = min(abs(weight) * rounding_step(raw) * float(np.sqrt(np.mean(raw**-2.0))), 100 * step)
+    step = rounding_steps(logs)[0]
+    carried = min(
+        abs(weight) * rounding_steps(raw)[0] * float(np.sqrt(np.mean(raw**-2.0))), 100 * step
+    )
     allowed = max(0.35 * np.hypot(step, carried) * samples**0.5, FIVE_DIGITS**0.5 * spread)
     return bool(miss <= min(allowed, straight / 3, spread / 100))
 
@@ -95,7 +97,7 @@ def product_law(case: Case) -> Finding | None:
     make = partial(_product_columns, powers=powers[used])
     factor = case.rows.factor((*powers[used],), [*(plain[at] for at in used), plain[-1]], make)
     y, miss = sample[:, -1], regress(factor[:, :1], factor[:, 1])[1]
-    rounding = 0.35 * rounding_step(y) + FIVE_DIGITS**0.5 * y.std()
+    rounding = 0.35 * rounding_steps(y)[0] + FIVE_DIGITS**0.5 * y.std()
     if not case.columns.size(miss) <= min(rounding, y.std() / 100):
         return None
     parts = sorted((terms[at], int(powers[at])) for at in used)

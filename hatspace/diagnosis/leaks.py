@@ -50,7 +50,7 @@ def _linear_leak(case: Case, independent: Bases) -> Finding | None:
     y, total = columns.terms[:, TARGET], columns.length(TARGET) ** 2
     if problem.least_squares > _WORTH_A_LOOK * total:
         return None
-    (step,) = case.rounding_steps([TARGET])
+    step = case.rounding_steps([TARGET])[0, 0]
     spare = case.distinct_rows - problem.span.rank
     variance = problem.least_squares / spare if spare > 0 else 0.0
     if variance > max(step**2 * len(case.terms), FIVE_DIGITS * total / case.freedom):
@@ -64,12 +64,12 @@ def _linear_leak(case: Case, independent: Bases) -> Finding | None:
     # An exact law is named whole, even if its small parts are lost in the target's rounding.
     for allowed in (exact, rounded) if variance < rounded * 1e-6 else (rounded,):
         names = fewest_features(independent, stand_ins, y, case.freedom, allowed)
-        if names and (found := _described(case, names, step)):
+        if names and (found := _described(case, names)):
             return found
     return None
 
 
-def _described(case: Case, names: list[str], step: float) -> Finding | None:
+def _described(case: Case, names: list[str]) -> Finding | None:
     """None if they miss by more than rounding explains."""
     columns, features = case.columns, case.in_table_order(names)
     terms = case.terms_of(features)
@@ -81,7 +81,8 @@ def _described(case: Case, names: list[str], step: float) -> Finding | None:
     miss = columns.size(squares**0.5)
     if not exact and squares > FIVE_DIGITS * columns.length(TARGET) ** 2:
         # Features may be rounded too. One that is coarser than y is more likely a count.
-        steps = np.append(np.minimum(np.abs(weights) * case.rounding_steps(terms), step), step)
+        steps = np.abs([*weights, 1]) * case.rounding_steps([*terms, TARGET])
+        steps = np.minimum(steps, steps[:, -1:])
         level = float(columns.means[TARGET]) - weights @ [float(columns.means[t]) for t in terms]
         best = Formula(TARGET, (*terms,), (*weights.tolist(),), float(level), miss)
         if not is_within(steps, miss, abs(case.largest_misses(best)[0][1]), case.freedom - rank):

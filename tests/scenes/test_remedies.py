@@ -198,7 +198,7 @@ def test_a_spectrum_is_offered_components_that_keep_the_fit():
 
 
 def test_a_change_of_features_on_a_stored_table_needs_no_new_pass():
-    columns = simulated(5000, 4)
+    columns = simulated(40_000, 4)
     columns |= {"square": columns["x0"] ** 2, "twin": columns["x1"].round(1)}
     study = study_of(columns)
     assert [found.kind for found in study.report.findings] == ["rounding"]
