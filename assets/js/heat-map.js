@@ -3,14 +3,17 @@
 import { redrawFlat } from "./plotly-internals.js";
 import { Surface } from "./surface.js";
 
+const FOLLOW_MS = 40;
 const NUMBERED_SIDE = 4;
 const GAPPED_SIDE = 12;
 
 export class HeatMap extends Surface {
   #matrix = null;
+  #coming = null;
+  #timer = 0;
 
   constructor(id) {
-    super(id, () => this.show(this.#matrix));
+    super(id, () => this.#timer || this.show(this.#matrix));
     const restyle = () => {
       this.measure(this.holder.clientWidth, this.holder.clientHeight);
       this.show(this.#matrix);
@@ -19,7 +22,15 @@ export class HeatMap extends Surface {
     new ResizeObserver(restyle).observe(this.holder);
   }
 
+  /** Redrawing costs a third of a frame, so in a drag the scenes come first and it follows. */
+  showSoon(matrix) {
+    this.#coming = matrix;
+    this.#timer ||= setTimeout(() => this.show(this.#coming), FOLLOW_MS);
+  }
+
   show(matrix) {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
     if (matrix?.length !== this.#matrix?.length) this.outdate();
     this.#matrix = matrix;
     this.holder.classList.toggle("empty", !matrix);

@@ -92,7 +92,7 @@ function drawFrame(frame, { action }) {
   if (frame.error) return say(frame.error);
   showFrame(frame.contents);
   each((stage, name) => stage.show(frame.pictures[name]));
-  heat.show(frame.matrix);
+  heat.showSoon(frame.matrix);
   document.dispatchEvent(new CustomEvent("drawn", { detail: { live: true, action } }));
 }
 
@@ -108,7 +108,7 @@ export function drawScenes(drawing) {
   each((stage, name) => {
     stage.camera ??= drawing.cameras[name];
     stage.held = null;
-    stage.labels.forgetCaption();
+    stage.measureCovers();
     stage.show(drawing.pictures[name]);
     if (gestures.some((gesture) => gesture.active)) return;
     stage.surface.setMoving(false);

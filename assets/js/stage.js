@@ -15,6 +15,8 @@ export class Stage {
   picture = null;
   /** The handle being dragged and where it is, which is ahead of the last reply. */
   held = null;
+  /** The boxes of controls that lie over the picture, which labels keep clear of. */
+  #choosers = [];
   #lit = null;
   #flight = 0;
   #patience = 0;
@@ -121,7 +123,7 @@ export class Stage {
     const handles = (blind ? [] : handlesOf(picture)).map((handle) =>
       handle.name === held?.name ? { ...handle, at: held.at } : handle,
     );
-    this.labels.draw(blind ? { ...picture, labels: [] } : picture, surface, this.#placeNotice());
+    this.labels.draw(blind ? { ...picture, labels: [] } : picture, surface, [...this.#placeNotice(), ...this.#choosers]);
     this.handles.markOrigin(picture.origin && surface.toScreen(picture.origin));
     this.handles.draw(handles, surface, Boolean(held));
     this.light(this.#lit);
@@ -141,7 +143,18 @@ export class Stage {
     return [{ middle: [0, isHigh ? 0 : surface.height], size: [Infinity, 2 * depth] }];
   }
 
+  /** After the panels around the stage have changed. */
+  measureCovers() {
+    this.labels.forgetCaption();
+    const pair = this.element.parentElement.querySelector("#pair");
+    if (!pair) return;
+    const [box, own] = [pair, this.element].map((each) => each.getBoundingClientRect());
+    const middle = [box.x + box.width / 2 - own.x, box.y + box.height / 2 - own.y];
+    this.#choosers = box.height ? [{ middle, size: [box.width, box.height] }] : [];
+  }
+
   restyle() {
+    this.measureCovers();
     Object.values(this.#surfaces).forEach((surface) => this.#measure(surface));
     this.labels.forgetSizes();
     if (this.picture) this.show(this.picture);

@@ -1,5 +1,7 @@
 """What the figures and panels show, read back from the page and checked against numpy."""
 
+from itertools import groupby
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${n
 return {
     space: traces(hatspace.stages.space),
     data: traces(hatspace.stages.data),
-    ticks: hatspace.stages.data.picture.labels.filter((label) => label.style === 'tick'),
+    labels: hatspace.stages.data.picture.labels,
     tips: Object.fromEntries(hatspace.stages.space.picture.handles.map((h) => [h.name, h.at])),
     origin: hatspace.stages.space.picture.origin,
     colours: {fit: colour('fit'), y: colour('y')},
@@ -90,16 +92,13 @@ def check_readouts(shown, truth):
 def check_data_space(shown, truth):
     """In the units that the tick labels give."""
     traces, dimensions = shown["data"], len(truth.features) + 1
-    ticks = shown["ticks"]
-    scales = []
-    for axis in range(dimensions):
-        # An axis's ticks lie on one edge of the box, where only their own coordinate varies.
-        edges = {}
-        for tick in ticks:
-            edges.setdefault((*np.delete(tick["at"], axis).round(6),), []).append(tick)
-        own = max(edges.values(), key=len)
-        places, values = [t["at"][axis] for t in own], [as_number(t["text"]) for t in own]
-        scales.append(np.polyfit(places, values, 1))
+    # Each axis's ticks come before its title.
+    groups = groupby(shown["labels"], lambda label: label["style"] == "tick")
+    ticks = [list(group) for is_tick, group in groups if is_tick]
+    scales = [
+        np.polyfit([tick["at"][axis] for tick in own], [as_number(t["text"]) for t in own], 1)
+        for axis, own in enumerate(ticks)
+    ]
     slopes, offsets = np.array(scales).T
 
     def in_units(uid):

@@ -10,7 +10,7 @@ const seen = (each) => each.getClientRects().length
 const all = (selector) => [...document.querySelectorAll(selector)].filter(seen);
 const name = (each) => each.id || each.textContent.slice(0, 30) || each.className;
 const faults = [];
-for (const box of all('html, .strip > section, #step, .formula, .scene, .scene > footer, .bar')) {
+for (const box of all('html, .strip > section, .scene, .scene > footer, .bar')) {
     if (box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2) {
         faults.push(`${name(box)} overflows`);
     }

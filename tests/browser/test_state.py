@@ -1,5 +1,7 @@
 """The screen never disagrees with the scene."""
 
+import time
+
 import numpy as np
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -23,13 +25,14 @@ def test_x_dropped_on_the_origin(page):
 
 def test_the_figures_agree_in_the_middle_of_a_drag_too(page):
     end = page.open().drag("column-1", [20, -50], release=False)
+    page.wait(lambda: "0.93" not in page.text("#heat"))
+    time.sleep(0.2)
     during = page.run("return document.querySelector('#heat .js-plotly-plot').calcdata[0][0].z")
     numbers = page.text("#heat")
     page.mouse("mouseReleased", end)
     assert_page_agrees(page.settle())
     assert during == page.run("return document.querySelector('#heat .js-plotly-plot').data[0].z")
     assert f"{during[0][0]:.2f}".rstrip("0") in numbers
-    assert "0.93" not in numbers
 
 
 def test_arrow_keys_snap_a_column_and_free_it_again(page):
