@@ -158,7 +158,7 @@ class _File:
             types[at] = pl.String
         with suppress(pl.exceptions.PolarsError):
             texts = self._parse(block, [pl.String] * width)
-            return pl.DataFrame(map(_cast_if_clean, texts, types))
+            return pl.DataFrame([*map(_cast_if_clean, texts, types)])
         return None
 
     def _all_have_points(self, block: bytes, cells: pl.DataFrame, places: list[int]) -> bool:

@@ -12,7 +12,7 @@ from hatspace.tables.batch import Batch
 from hatspace.tables.options import Totals
 from hatspace.tables.table import Table
 from hatspace.wording import listed
-from solvers.arrays import Array, Mask
+from solvers.arrays import Array, Indices, Mask
 
 _SUM = r"(?:grand |sub-? ?|sous-|zwischen)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего)"
 _MEAN = r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
@@ -49,17 +49,21 @@ def summary_lines(
     for at, found in enumerate(called):
         by_label[found.label].append(at)
 
+    previous = np.full(len(called), -1)
+    for places in by_label.values():
+        previous[places[1:]] = places[:-1]
+    matches = rows.sum_up(np.array([bool(_NAMES_SUM.search(x.label)) for x in called]), previous)
     proven = np.zeros(len(called), bool)
     for label, places in by_label.items():
-        matches = rows.sum_up(places, bool(_NAMES_SUM.search(label)))
-        proven[places] = 2 * matches.sum() > len(places) or bool(_NEVER_A_SAMPLE.search(label))
+        is_borne_out = 2 * matches[places].sum() > len(places)
+        proven[places] = is_borne_out or bool(_NEVER_A_SAMPLE.search(label))
     lone = [places[0] for places in by_label.values() if len(places) == 1]
     # Median and Max stand in one block with the Total or Average that vouches for them.
     for at in (*lone, *reversed(lone)):
         beside = (near for near in (at - 1, at + 1) if 0 <= near < len(called) and proven[near])
         proven[at] |= any(abs(called[near].row - called[at].row) == 1 for near in beside)
 
-    doubtful, notes = [], []
+    doubtful, notes, has_totals = [], [], proven.any()
     for label, places in by_label.items():
         if proven[places[0]]:
             continue
@@ -67,7 +71,7 @@ def summary_lines(
             len(places) == 1 and _NAMES_SUM.search(label)
         )
         is_lone_mean = len(places) == 1 and _PLAINLY_MEAN.fullmatch(label)
-        is_suspect = is_total and (proven.any() or rows.tower(places))
+        is_suspect = is_total and (has_totals or rows.tower(places))
         if is_suspect or (choice == "drop" and (is_total or is_lone_mean)):
             doubtful += places
         elif is_lone_mean or (len(places) == 1 and _PLAINLY_TOTAL.fullmatch(label)):
@@ -147,30 +151,33 @@ class _Rows:
         self._low = np.fmin.reduce(np.concatenate(all_ends))
         self._high = np.fmax.reduce(np.concatenate(all_ends))
 
-    def sum_up(self, places: list[int], is_sum: bool) -> Mask:
-        """Whether each row is the sum or mean of all rows, or of a group above or below it."""
-        at, end = np.array(places) + 1, len(self._sums) - 1
+    def sum_up(self, is_sum: Mask, previous: Indices) -> Mask:
+        """Whether each row is the sum or mean of all rows, or of a group above or below it.
+
+        `previous` is the place of the last row with the same label, or −1.
+        """
+        values, end = self._values, len(self._sums) - 1
+        at = 1 + np.arange(len(values))
         filled = np.array([1, *self._filled_runs, end])
         above = filled[np.searchsorted(filled[:-1], at, "right") - 1] - 1
         below = filled[np.minimum(np.searchsorted(filled, at, "right"), len(filled) - 1)]
-        same_label = np.array([0, *at[:-1]])
-        spans = [(0 * at, 0 * at + end), (above, at), (at, below), (same_label, at)]
-        values = self._values[places]
-        present = (~np.isnan(values)).sum(axis=1)
+        present = ~np.isnan(values)
         # A mean is shown rounded. In a column of few values, that would match by chance.
         rounding = np.maximum(_half_last_digit(values), 1e-6 * abs(values))
-        telling = 20 * rounding < self._high - self._low
-        found = np.zeros(len(places), bool)
-        for start, stop in spans:
+        telling = present & (20 * rounding < self._high - self._low)
+        compared = np.where(is_sum, present.sum(axis=1), telling.sum(axis=1))
+
+        def agrees(start: Indices, stop: Indices, half_will_do: Mask | bool = False) -> Mask:
             sums, counts = (kept[stop] - kept[start] for kept in (self._sums, self._counts))
-            is_mean = telling & (counts > 1) & (abs(sums / counts.clip(1) - values) <= rounding)
-            matches = (counts > 0) & (abs(sums - values) <= _SLACK * abs(values)) & is_sum | is_mean
-            evidence = (matches & (values != 0)).any(axis=1)
-            needed = present if is_sum else (telling & ~np.isnan(values)).sum(axis=1) + 1
-            if is_sum and (stop - start < end).all():
-                needed = needed + 1  # There are several groups to try, so half may be chance.
-            found |= evidence & (2 * matches.sum(axis=1) >= needed)
-        return found
+            as_mean = telling & (counts > 1) & (abs(sums / counts.clip(1) - values) <= rounding)
+            as_sum = is_sum[:, None] & (counts > 0) & (abs(sums - values) <= _SLACK * abs(values))
+            matches = as_sum | as_mean
+            is_evidence = (matches & (values != 0)).any(axis=1)
+            return is_evidence & (2 * matches.sum(axis=1) + half_will_do > compared)
+
+        # There are several groups to try, so with them half of the columns may be chance.
+        of_all = agrees(np.zeros_like(at), np.full_like(at, end), half_will_do=is_sum)
+        return of_all | agrees(above, at) | agrees(at, below) | agrees(previous + 1, at)
 
     def tower(self, places: list[int]) -> bool:
         """Whether these rows outgrow all the others, in most of their columns."""

@@ -29,7 +29,7 @@ def open_workbook(path: Path, options: ReadOptions, used: Collection[str] | None
         top = [list(row) for row in text[:TOP_ROWS].fill_null("").rows()]
         header = find_header(top, options)
         sheet = _Sheet(book, name, header.first_row)
-        cells = pl.DataFrame(map(sheet.in_full, text[header.first_row :]))
+        cells = pl.DataFrame([*map(sheet.in_full, text[header.first_row :, : header.width])])
     except fastexcel.FastExcelError as error:
         raise InputError("The file is damaged or is no xlsx workbook. Save it again.") from error
 

@@ -107,6 +107,15 @@ def test_a_far_cell_cannot_abort_the_caller(tmp_path, far):
         read_table(tmp_path / "book.xlsx")
 
 
+def test_a_note_far_to_the_right_is_passed_over(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, (name, cells) in enumerate(COLUMNS.items()):
+            sheet.write_column(0, at, [name, *cells])
+        sheet.write(1, 1500, "check this")
+    assert read_table(tmp_path / "book.xlsx").head.cells() == COLUMNS
+
+
 def test_an_upload_stops_as_soon_as_it_outgrows_the_room(saved):
     shares = []
     path = saved("a,b\n" + "1,2\n" * 4_000_000)
