@@ -10,7 +10,6 @@ from hatspace.tables.durations import UNITS_A_DAY
 from hatspace.tables.evidence import Decision, Evidence
 from hatspace.tables.kinds import (
     DATES,
-    DOUBTFUL_DATES,
     DOUBTFUL_MARKS,
     DURATIONS,
     NUMBERS,
@@ -25,9 +24,10 @@ from hatspace.wording import listed
 _SIGNS_OF = {
     "point": {Kind.POINT, Kind.COMMA_GROUPS},
     "comma": {Kind.COMMA, Kind.POINT_GROUPS},
-    "day-first": {Kind.DAY_FIRST},
-    "month-first": {Kind.MONTH_FIRST},
+    "day-first": {Kind.DAY_FIRST, Kind.DOTTED_DAY_FIRST},
+    "month-first": {Kind.MONTH_FIRST, Kind.DOTTED_MONTH_FIRST},
 }
+_ORDERS = ["day-first", "month-first"]
 _THOUSANDS = {
     "point": {Kind.DOUBTFUL_COMMA},
     "comma": {Kind.DOUBTFUL_POINT},
@@ -96,13 +96,11 @@ def number_decision(column: Evidence, habits: Habits) -> Decision:
 
 def date_decision(column: Evidence, habits: Habits) -> Decision:
     tally, chosen = column.tally, column.options.dates
-    own = _shown(tally, "day-first", "month-first")
-    if len(own) == 1:
-        order: str | None = own[0]
-    else:
-        usual = None if tally.count(Kind.DOUBTFUL_DATE) else "day-first"
-        order = chosen or (None if own else usual or habits.only("day-first", "month-first"))
-    swapped = {Kind.COMPACT, *(DOUBTFUL_DATES if order == "month-first" else ())}
+    # A column may change from 31.01.2024 to 01/31/2024, so each style has its own order.
+    slashed = _order(column, Kind.DAY_FIRST, Kind.MONTH_FIRST, habits.only(*_ORDERS))
+    dotted = _order(column, Kind.DOTTED_DAY_FIRST, Kind.DOTTED_MONTH_FIRST, "day-first")
+    orders = {Kind.DOUBTFUL_DATE: slashed, Kind.DOTTED_DATE: dotted}
+    swapped = {Kind.COMPACT, *(kind for kind, order in orders.items() if order == "month-first")}
     remark, old = _SPOKEN["date"], 100
     if years := tally.short_years:
         old = first_old_year(column.name, years)
@@ -112,11 +110,12 @@ def date_decision(column: Evidence, habits: Habits) -> Decision:
     kinds = frozenset({*DATES, Kind.COMPACT})
     reading = Amounts(kinds, swapped=frozenset(swapped), unit="date", first_old_year=old)
 
-    ways = ["day-first", "month-first"]
     if not chosen and _may_be_year_first(tally):
-        return Decision(reading, remark, _question(column, DATES, "dates", [*ways, "year-first"]))
-    if order is None and tally.count(*DOUBTFUL_DATES):
-        return Decision(reading, remark, _question(column, DOUBTFUL_DATES, "dates", ways))
+        return Decision(
+            reading, remark, _question(column, DATES, "dates", [*_ORDERS, "year-first"])
+        )
+    if unsettled := {kind for kind, order in orders.items() if not order and tally.count(kind)}:
+        return Decision(reading, remark, _question(column, unsettled, "dates", _ORDERS))
     return Decision(reading, remark)
 
 
@@ -136,6 +135,17 @@ def duration_decision(column: Evidence) -> Decision:
         "duration",
     )
     return Decision(reading, remark, question)
+
+
+def _order(column: Evidence, by_day: Kind, by_month: Kind, usual: str | None) -> str | None:
+    """`by_day` and `by_month` are the dates that can be read in that order only."""
+    kinds = dict(zip(_ORDERS, (by_day, by_month), strict=True))
+    own = [order for order, kind in kinds.items() if column.tally.count(kind)]
+    if len(own) == 1:
+        return own[0]
+    if by_day == Kind.DOTTED_DAY_FIRST and not own:
+        return usual
+    return column.options.dates or (None if own else usual)
 
 
 def _shown(tally: Tally, *styles: str) -> list[str]:
@@ -158,8 +168,9 @@ def _decimal_mark(column: Evidence, habits: Habits) -> str | None:
         return chosen
     has_wholes = tally.count(Kind.WHOLE, Kind.NEGATIVE) > 0
     if mark := habits.decimal:
-        as_decimals = [shape for shape in doubtful if shape.kind not in _THOUSANDS[mark]]
-        return None if has_wholes and any(shape.zero_last for shape in as_decimals) else mark
+        # Whatever the other columns do, 854 beside nothing but three decimals is suspect.
+        are_decimals = any(shape.kind not in _THOUSANDS[mark] for shape in doubtful)
+        return None if has_wholes and are_decimals else mark
     is_usual = habits.point_is_usual and all(shape.plain for shape in doubtful)
     return "point" if is_usual and not has_wholes else None
 

@@ -21,7 +21,6 @@ _FIELDS = {
     "kind": pl.String,
     "unit": pl.String,
     "plain": pl.Boolean,
-    "zero_last": pl.Boolean,
     "value": pl.Float64,
     "rival": pl.Float64,
     "short_year": pl.Int32,
@@ -137,13 +136,13 @@ def _parse_texts(
 
     kinds = found["kind"].cast(pl.Enum(Kind)).to_physical().to_numpy()
     unit_codes, units = _coded(pl.Series([""]).append(found["unit"]))
-    flags = (found[flag].fill_null(False).to_numpy() for flag in ("plain", "zero_last"))
-    sizes = (len(Kind), len(units), 2, 2)
-    keys = np.ravel_multi_index((kinds, unit_codes[1:], *flags), sizes)
+    is_plain = found["plain"].fill_null(False).to_numpy()
+    sizes = (len(Kind), len(units), 2)
+    keys = np.ravel_multi_index((kinds, unit_codes[1:], is_plain), sizes)
 
     def shape(key: int) -> Shape:
-        kind, unit, plain, zero_last = map(int, np.unravel_index(key, sizes))
-        return Shape(_KINDS[kind], units[unit], bool(plain), bool(zero_last))
+        kind, unit, plain = map(int, np.unravel_index(key, sizes))
+        return Shape(_KINDS[kind], units[unit], bool(plain))
 
     numbers = found.select(pl.col("value", "rival", "short_year", "lead").cast(pl.Float64))
     values, rivals, short_years, leads = (column.to_numpy() for column in numbers)
@@ -154,7 +153,7 @@ def _parse_texts(
         start = own.stop
         if missing := wishes[name].missing:
             named = text[own].is_in(missing).to_numpy() | np.isin(values[own], as_numbers(missing))
-            keys[own][named] = np.ravel_multi_index((_KINDS.index(Kind.GAP), 0, 0, 0), sizes)
+            keys[own][named] = np.ravel_multi_index((_KINDS.index(Kind.GAP), 0, 0), sizes)
         used, shape_codes = np.unique(keys[own], return_inverse=True)
         parsed[name] = Texts(
             codes,

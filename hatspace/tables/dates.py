@@ -91,10 +91,13 @@ def _one_order(parts: pl.DataFrame) -> pl.DataFrame:
 def _either_order(parts: pl.DataFrame) -> pl.DataFrame:
     parts = parts.with_columns(by_day=_days("day", "month"), by_month=_days("month", "day"))
     by_day, by_month = pl.col("by_day"), pl.col("by_month")
+    is_dotted = pl.col("dot").is_not_null()
     return parts.select(
         kind=first_kind(
             (by_day == by_month, Kind.DATE),
-            ((by_day != by_month) & pl.col("dot").is_not_null(), Kind.DOTTED_DATE),
+            (is_dotted & (by_day != by_month), Kind.DOTTED_DATE),
+            (is_dotted & by_day.is_not_null(), Kind.DOTTED_DAY_FIRST),
+            (is_dotted & by_month.is_not_null(), Kind.DOTTED_MONTH_FIRST),
             (by_day != by_month, Kind.DOUBTFUL_DATE),
             (by_day.is_not_null(), Kind.DAY_FIRST),
             (by_month.is_not_null(), Kind.MONTH_FIRST),

@@ -44,7 +44,9 @@ class Kind(StrEnum):
     MONTH_FIRST = auto()
     DOUBTFUL_DATE = auto()
     DOTTED_DATE = auto()
-    """01.02.2024, which is day first unless its column says otherwise."""
+    """01.02.2024, which is day first unless other dotted dates say otherwise."""
+    DOTTED_DAY_FIRST = auto()
+    DOTTED_MONTH_FIRST = auto()
 
     DURATION = auto()
     CLOCK = auto()
@@ -65,7 +67,14 @@ NUMBERS = {
     *(Kind.TYPED, Kind.FRACTION, Kind.POINT, Kind.COMMA, Kind.COMMA_GROUPS, Kind.POINT_GROUPS),
 }
 DOUBTFUL_DATES = {Kind.DOUBTFUL_DATE, Kind.DOTTED_DATE}
-DATES = {Kind.DATE, Kind.DAY_FIRST, Kind.MONTH_FIRST, *DOUBTFUL_DATES}
+DATES = {
+    Kind.DATE,
+    Kind.DAY_FIRST,
+    Kind.MONTH_FIRST,
+    *DOUBTFUL_DATES,
+    Kind.DOTTED_DAY_FIRST,
+    Kind.DOTTED_MONTH_FIRST,
+}
 SHORT_CLOCKS = {Kind.DOUBTFUL_CLOCK, Kind.LONG_CLOCK}
 DURATIONS = {Kind.DURATION, Kind.CLOCK, *SHORT_CLOCKS}
 
@@ -78,8 +87,6 @@ class Shape(NamedTuple):
     """Or, for a gap, how it is spelt."""
     plain: bool = False
     """It is a bare float literal."""
-    zero_last: bool = False
-    """A doubtful 1.250 ends in a zero, which a writer that gives 854 no decimals would drop."""
 
 
 def first_kind(*cases: tuple[pl.Expr, Kind]) -> pl.Expr:

@@ -42,7 +42,6 @@ def read_plain(text: pl.Series) -> pl.DataFrame:
         "value",
         plain=True,
         rival=pl.coalesce(days, (1000 * value).round()),
-        zero_last=(pl.col("kind") == Kind.DOUBTFUL_POINT) & digits.str.ends_with("0"),
     )
 
 
@@ -79,7 +78,6 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
         value=sign * size,
         rival=sign * pl.max_horizontal(by_point, by_comma),
         unit=pl.when(size != 0).then(pl.coalesce(word, "before", "symbol")),
-        zero_last=doubtful & digits.str.ends_with("0"),
     )
 
 
