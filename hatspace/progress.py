@@ -7,11 +7,18 @@ from contextvars import ContextVar
 Listener = Callable[[str, float], None]
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_latest: ContextVar[tuple[str, float]] = ContextVar("latest", default=("Working", 0.0))
 
 
 def report(stage: str, share: float) -> None:
     if listener := _listener.get():
+        _latest.set((stage, share))
         listener(stage, share)
+
+
+def pause() -> None:
+    """Lets the listener cancel, partway through a step that has no news."""
+    report(*_latest.get())
 
 
 @contextmanager

@@ -67,9 +67,7 @@ def rounded(values: Any, step: float) -> Any:
 
 def _refuse_labels(scene: Scene, column: str) -> None:
     if str in set(map(type, scene.data.columns[column])):
-        raise InputError(
-            f"{column!r} holds labels, so it cannot be dragged. Type in it under Data."
-        )
+        raise InputError(f"{column!r} holds labels, so it cannot be dragged. Type under Samples.")
 
 
 def _with_edit(study: Study, scene: Scene, edit: Edit) -> Scene:

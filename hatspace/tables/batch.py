@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hatspace import progress
 from solvers.arrays import Array, Indices, Mask
 
 
@@ -86,7 +87,10 @@ class Batch:
         return Batch(self.rows[rows], {name: cells[rows] for name, cells in self.columns.items()})
 
     def split(self, size: int) -> Iterator["Batch"]:
-        return (self.take(slice(at, at + size)) for at in range(0, len(self), size))
+        for at in range(0, len(self), size):
+            if at:
+                progress.pause()  # One batch of a model with many terms can take a minute.
+            yield self.take(slice(at, at + size))
 
     def numbers(self, name: str) -> Array:
         column = self.columns[name]

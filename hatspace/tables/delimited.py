@@ -32,6 +32,7 @@ from solvers.arrays import Indices
 
 _SEPARATORS = (b"\t", b";", b"|", b",")
 _BLOCK_CELLS = 2**22
+_CACHED_BYTES = 2**16
 _OTHER_FORMATS = {
     rb"(?i)\s*<(!--|(!doctype html|html|head|meta|body|table|div|style)\b)|mime-version:": (
         "a web page (HTML), whatever its name says. Open it in a spreadsheet and save it as xlsx"
@@ -243,10 +244,14 @@ def _count_rows(block: bytes) -> int:
 
 def _has_padded_number(block: bytes, separator: bytes) -> bool:
     """Whether any cell starts as 007 does, which would be lost in a number."""
-    octets = np.frombuffer(b"\n" + block + b"\n", np.uint8)
-    before, first, second = octets[:-2], octets[1:-1], octets[2:]
-    starts = (before == separator[0]) | (before <= ord('"'))
-    return bool((starts & (first == ord("0")) & (second - np.uint8(ord("0")) < 10)).any())
+    octets = np.frombuffer(b"\n" + block, np.uint8)
+    for start in range(0, len(octets), _CACHED_BYTES):
+        part = octets[start : start + _CACHED_BYTES + 2]
+        before, first, second = part[:-2], part[1:-1], part[2:]
+        starts = (before == separator[0]) | (before <= ord('"'))  # Or a space or line end.
+        if (starts & (first == ord("0")) & (second - np.uint8(ord("0")) < 10)).any():
+            return True
+    return False
 
 
 def _cast_if_clean(text: pl.Series, kind: type[pl.DataType]) -> pl.Series:

@@ -52,18 +52,18 @@ class Extremes:
     @classmethod
     def of(cls, values: Array, profile: Profile, lines: Indices) -> "Extremes":
         # A code between other values cannot lie outside them, so it need not be counted.
-        if profile.low not in _CODES and profile.high not in _CODES:
-            return cls(profile.low, profile.high, profile.present)
-        is_code = np.isin(values, _CODES)
-        others = Profile.of(values[~is_code])
-        codes, firsts, counts = np.unique(values[is_code], return_index=True, return_counts=True)
-        return cls(
-            others.low,
-            others.high,
-            profile.present,
-            Counter(dict(zip(codes.tolist(), counts.tolist(), strict=True))),
-            dict(zip(codes.tolist(), lines[is_code][firsts].tolist(), strict=True)),
-        )
+        low, high = profile.low, profile.high
+        codes: Counter[float] = Counter()
+        firsts = {}
+        while low in _CODES or high in _CODES:
+            code = low if low in _CODES else high
+            is_code = values == code
+            codes[code] = int(np.count_nonzero(is_code))
+            firsts[code] = int(lines[is_code.argmax()])
+            values = np.where(is_code, np.nan, values)
+            low = float(np.fmin.reduce(values, initial=np.inf))
+            high = float(np.fmax.reduce(values, initial=-np.inf))
+        return cls(low, high, profile.present, codes, firsts)
 
     def __add__(self, other: "Extremes") -> "Extremes":
         return Extremes(

@@ -66,6 +66,15 @@ def test_csv_in_batches_with_a_level_that_comes_last(csv, frame, diagnose_json):
     assert_right(diagnose_json(csv, "--target", "y"), frame)
 
 
+def test_a_pass_can_be_cancelled_inside_one_batch(frame):
+    def cancel(stage, share):
+        raise InterruptedError
+
+    (batch,) = read_table(frame).run(lambda batch: batch)
+    with progress.watched_by(cancel), pytest.raises(InterruptedError):
+        list(batch.split(1000))
+
+
 def test_parquet_and_frames(frame, tmp_path):
     pl.from_pandas(frame).write_parquet(tmp_path / "large.parquet")
     for source in (tmp_path / "large.parquet", frame):
