@@ -29,10 +29,16 @@ export async function post(name, body) {
 /** Dash gives up on a failed callback and leaves the page stale. Ours are all safe to repeat. */
 export function retryLostCallbacks() {
   const fetchOnce = window.fetch.bind(window);
+  // A browser keeps a page's requests open for its Back button, and the server would work on.
+  let leaving = new AbortController();
+  addEventListener("pagehide", () => {
+    leaving.abort();
+    leaving = new AbortController();
+  });
   window.fetch = async (url, options) => {
     if (!String(url).includes("_dash-update-component")) return fetchOnce(url, options);
     for (let tries = 1; ; tries++) {
-      const response = await fetchOnce(url, options).catch(() => null);
+      const response = await fetchOnce(url, { ...options, signal: leaving.signal }).catch(() => null);
       const isUp = Boolean(response) && response.status < 500;
       showConnection(options, isUp);
       if (isUp && !response.ok) say("The server refused that. Reload the page.");
