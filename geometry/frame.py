@@ -30,6 +30,8 @@ class Frame:
     held: Array
     """An orthonormal basis of the columns that are held fixed."""
     axes_are_samples: bool
+    smaller: Array | None = None
+    """In a frame with no arrows, the 3×3 projector onto the smaller of two models."""
 
     def coordinates(self, vector: Array) -> Array:
         return vector @ self.axes
@@ -50,15 +52,14 @@ def find_frame(problem: Problem, pair: list[int], movable_rows: int, release: bo
         return Frame(axes, drawn, arrows, plane, np.zeros((rows, 0)), True)
 
     drawn = _with_released(problem, pair) if release else pair
-    columns, fixed = _split(problem, drawn)
+    columns, fixed = split_terms(problem, drawn)
     held = np.linalg.qr(fixed)[0] if fixed.size else fixed
     dimension = min(max(problem.span.rank - held.shape[1], 0), 2)
     left = columns - held @ (held.T @ columns)
     widest = np.linalg.svd(left / nonzero(column_lengths(columns)), full_matrices=False)[0]
     residual = problem.best.residual
     off_plane = [residual] if problem.least_squares > CUT_OFF**2 * (problem.y @ problem.y) else []
-    spare = np.zeros((rows, 3))
-    spare[:movable_rows] = np.cos(np.outer(np.arange(movable_rows) ** 2 + 1, [1.0, 2.3, 3.7]))
+    spare = spare_directions(rows, movable_rows)
     wanted = np.column_stack([held, widest[:, :dimension], *off_plane, spare])
     found = np.linalg.qr(wanted[:, : held.shape[1] + 3])[0][:, held.shape[1] :]
     axes = found @ np.eye(found.shape[1], 3)
@@ -66,6 +67,13 @@ def find_frame(problem: Problem, pair: list[int], movable_rows: int, release: bo
     arrows[:, dimension:] = 0.0
     arrows[column_lengths(left) <= CUT_OFF * column_lengths(columns)] = 0.0
     return Frame(axes, drawn, arrows, np.eye(dimension, 3), held, False)
+
+
+def spare_directions(rows: int, movable_rows: int) -> Array:
+    """Three columns in no special direction, for where the data span too few."""
+    spare = np.zeros((rows, 3))
+    spare[:movable_rows] = np.cos(np.outer(np.arange(movable_rows) ** 2 + 1, [1.0, 2.3, 3.7]))
+    return spare
 
 
 def angle_between(a: Array, b: Array) -> float | None:
@@ -85,7 +93,8 @@ def level_rotation(frame: Frame, y: Array) -> Array:
     axes = _orthonormal([*in_plane, y, *np.eye(3)], 3)
     up = axes.pop(len(plane))
     # The first column goes in front, where it is easiest to tell from Py.
-    side = -axes[1] if frame.arrows[0] @ axes[1] > 0 else axes[1]
+    first = frame.arrows[0] if frame.drawn else np.eye(3)[0]
+    side = -axes[1] if first @ axes[1] > 0 else axes[1]
     return np.column_stack([axes[0], side, up])
 
 
@@ -104,7 +113,7 @@ def _orthonormal(candidates: list[Array], count: int) -> list[Array]:
     return found
 
 
-def _split(problem: Problem, drawn: list[int]) -> tuple[Array, Array]:
+def split_terms(problem: Problem, drawn: list[int]) -> tuple[Array, Array]:
     """The drawn terms up to a part that is held fixed, and a basis of the held terms.
 
     Both are built from working columns, so that offsets cost no digits.
@@ -128,6 +137,6 @@ def _with_released(problem: Problem, pair: list[int]) -> list[int]:
         outside = set(np.flatnonzero(relation).tolist()) - {*drawn, problem.design.coding.intercept}
         if outside and relation[pair].any() and len(drawn) < _MOST_ARROWS:
             trial = [*drawn, max(outside)]
-            if problem.span.rank - _split(problem, trial)[1].shape[1] <= 2:
+            if problem.span.rank - split_terms(problem, trial)[1].shape[1] <= 2:
                 drawn = trial
     return drawn

@@ -94,11 +94,15 @@ def serve(
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="A host name that visitors will use.")
     ] = None,
+    lessons: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Offer the lesson files in this folder.")
+    ] = None,
     **reading: Any,
 ) -> None:
     """Open the app."""
     # Modules hold no garbage, and searching them for it slows the start.
     gc.disable()
+    from hatspace.lessons.library import read_folder
     from hatspace.models.plan import default_target
     from hatspace.tables.reader import read_table
     from hatspace.web.launch import launch
@@ -106,6 +110,7 @@ def serve(
 
     gc.freeze()
     gc.enable()
+    texts = read_folder(lessons) if lessons else None
     opening = None
     if file is not None:
         with _progress_bar():
@@ -115,7 +120,16 @@ def serve(
         del table
     elif target or features or degree or no_intercept:
         raise InputError("A model needs a FILE, as in: hatspace serve data.csv --target price")
-    launch(opening, host, port, prefix, allow_host or [], browser=not no_browser, block=True)
+    launch(
+        opening,
+        host,
+        port,
+        prefix,
+        allow_host or [],
+        browser=not no_browser,
+        block=True,
+        lessons=texts,
+    )
 
 
 @app.command()
@@ -164,6 +178,23 @@ def diagnose(
         from hatspace.diagnosis.terminal import print_report
 
         print_report(report, Console(width=None if sys.stdout.isatty() else 120))
+
+
+lesson_commands = typer.Typer(rich_markup_mode=None, help="Work with lesson files.")
+app.add_typer(lesson_commands, name="lessons")
+
+
+@lesson_commands.command("check")
+def check_lessons(folder: Annotated[Path, Argument(metavar="FOLDER")]) -> None:
+    """Run every step and claim. Exits with 1 if any has a fault."""
+    from hatspace.lessons.checking import folder_faults
+
+    found = folder_faults(folder)
+    for name, faults in found.items():
+        for line in faults or ["no faults"]:
+            print("".join(filter(str.isprintable, f"{name}: {line}")))
+    if any(found.values()):
+        raise typer.Exit(1)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -40,3 +40,10 @@ LARGE_SCENE = (
 REQUEST_BYTES = 8 * MESSAGE_BYTES
 """A callback carries the scene, what Reset and a lesson go back to, and the undo history."""
 LINK_CHARACTERS = 8_000
+
+LESSON_CHARACTERS = 200_000
+LESSON_STEPS = 40
+LESSON_LINE = 200
+LESSON_PARAGRAPH = 2_000
+STEP_ACTIONS = 20
+STEP_CELLS = 2_000

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from os.path import commonprefix
 
 MINUS = "\u2212"
-_ITALIC = str.maketrans("PXexyθ", "𝑃𝑋𝑒𝑥𝑦𝜃")
+_ITALIC = str.maketrans("PXeqxyθφ", "𝑃𝑋𝑒𝑞𝑥𝑦𝜃𝜑")
 
 
 def number(value: float | None, digits: int = 4) -> str:

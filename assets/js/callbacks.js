@@ -18,7 +18,8 @@ let published = {};
 
 export function start() {
   markPage();
-  send({ type: "start", link: linkInAddress(), kept: history.state?.kept });
+  const seed = new URLSearchParams(location.search).get("seed");
+  send({ type: "start", link: linkInAddress(), kept: history.state?.kept, seed });
   watchAddress((link) => send({ type: "open", link }));
   startScenes();
   document.addEventListener("click", press);
@@ -56,7 +57,7 @@ export function publish(receipt, _path, _theme, dialog, scene, history) {
     if (VIEWS[shown.page] && !stored(`${shown.page}-visited`)) store(`${shown.page}-visited`, true);
     if (!isNew) commands.dismiss();
   }
-  if (dialog) views[3] = view;
+  if (dialog) views[3] = { ...view, draft: history.draft, is_typing: isNew && receipt.is_typing };
   published = shown;
   return views;
 }
@@ -68,7 +69,11 @@ export function publish(receipt, _path, _theme, dialog, scene, history) {
 function press({ target }) {
   const id = target.closest("button[id^='{']")?.id;
   const control = id && JSON.parse(id);
-  if (control?.kind === "button") send(doneBy(control));
+  if (control?.kind === "button") {
+    const action = doneBy(control);
+    send(action);
+    if ("dialog" in action) commands.showDialog(action.dialog);
+  }
   if (control?.kind === "command") commands[doneBy(control).name](...doneBy(control).arguments);
 }
 

@@ -27,6 +27,8 @@ export function openExample(value) {
   send({ type: "open_example", value });
 }
 
+export const checkAnswer = () => send({ type: "check_answer", value: byId("attempt").value });
+
 function restyle(name, value) {
   root.dataset[name] = value;
   document.dispatchEvent(new Event("restyle"));

@@ -1,7 +1,7 @@
 // The keys that work anywhere.
 
 import { currentPage } from "./address.js";
-import { isPresenting, present } from "./commands.js";
+import { checkAnswer, isPresenting, present } from "./commands.js";
 import { send } from "./outbox.js";
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
@@ -27,6 +27,7 @@ export function listenToKeys() {
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") return present(false);
+    if (event.key === "Enter" && event.target.id === "attempt") return checkAnswer();
     const action = actionFor(event);
     if (!action) return;
     event.preventDefault();

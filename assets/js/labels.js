@@ -10,7 +10,7 @@ const TRIES = {
   tick: [STRAIGHT_OUT],
   title: [1, 1.5, 2].flatMap((reach) => TURNS.slice(0, 3).map((turn) => [turn, reach])),
 };
-const GAPS = { tick: 6, title: 30, "top title": 8, axis: 5 };
+const GAPS = { tick: 6, title: 30, "top title": 8, axis: 5, side: 8 };
 const USUAL_GAP = 14;
 
 const overlap = (a, b) =>

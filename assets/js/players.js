@@ -72,7 +72,7 @@ export function showDescent(run, chosen) {
     origin: null,
     strokes: { ...picture.strokes, trail: walked },
     rods: [...picture.rods, ...marks],
-    labels: [...picture.labels, { text: "𝑋𝜃", at: here, from: y, colour: "guess", style: "symbol" }],
+    labels: [...picture.labels, { text: run.name, at: here, from: y, colour: "guess", style: "symbol" }],
   });
   const isLast = step === trail.length - 1;
   for (const id of ["contours-graph", "loss-graph"]) showFirst(id, (all) => (isLast ? all : step + 1));

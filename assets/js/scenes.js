@@ -11,6 +11,7 @@ import { lightRow } from "./sample-table.js";
 import { Stage } from "./stage.js";
 import { say } from "./status.js";
 
+const RAIN_MS = 900;
 const CAMERAS = { space: "camera", data: "data_camera" };
 
 export const stages = {};
@@ -23,6 +24,8 @@ let pointedAt = null;
 let moving = null;
 let isHeld = false;
 let drawn = 0;
+let fallen = 0;
+let isRaining = false;
 
 const each = (work) => Object.entries(stages).forEach(([name, stage]) => work(stage, name));
 
@@ -50,7 +53,9 @@ export function startScenes() {
   byId("fit-options").addEventListener("pointerup", () => setTimeout(() => isHeld && release(moving)));
   const table = byId("samples");
   table.addEventListener("pointerover", ({ target }) => point(target.closest("tr")?.dataset.sample, false));
-  table.addEventListener("pointerleave", () => point(null));
+  const readouts = byId("readouts");
+  readouts.addEventListener("pointerover", ({ target }) => point(target.closest("tr")?.dataset.lights));
+  for (const panel of [table, readouts]) panel.addEventListener("pointerleave", () => point(null));
 }
 
 export function lockDrags(...values) {
@@ -114,7 +119,32 @@ export function drawScenes(drawing) {
     stage.surface.setMoving(false);
     if (isLatest) stage.flyTo(drawing.cameras[name]);
   });
+  rain(drawing.pictures);
   document.dispatchEvent(new CustomEvent("drawn", { detail: { live: false } }));
+}
+
+/** New refits fall in one by one. */
+function rain(pictures) {
+  const before = fallen;
+  const { inside = [], outside = [] } = pictures.space.strokes;
+  fallen = inside.length + outside.length;
+  if (fallen <= before || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const [start, number] = [performance.now(), drawn];
+  isRaining = true;
+  (function fall() {
+    const done = Math.min((performance.now() - start) / RAIN_MS, 1);
+    const share = (before + done * (fallen - before)) / fallen;
+    isRaining = done < 1 && !moving && number === drawn;
+    if (moving || number !== drawn) return;
+    each((stage, name) => {
+      const strokes = { ...pictures[name].strokes };
+      for (const pen of ["inside", "outside"]) {
+        strokes[pen] &&= strokes[pen].slice(0, Math.round(share * strokes[pen].length));
+      }
+      stage.show({ ...pictures[name], strokes });
+    });
+    if (isRaining) requestAnimationFrame(fall);
+  })();
 }
 
 export function showAllRows(checks) {
@@ -123,5 +153,5 @@ export function showAllRows(checks) {
 
 export function isDrawn() {
   const surfaces = [heat, ...Object.values(stages).map((stage) => stage.surface)];
-  return channel.idle && !surfaces.some((surface) => surface?.isBuilding);
+  return channel.idle && !isRaining && !surfaces.some((surface) => surface?.isBuilding);
 }

@@ -7,9 +7,12 @@ function copyText(context, element, origin) {
   if (style.opacity === "0") return;
   context.font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
   context.fillStyle = style.color;
-  const place = [box.left - origin[0], box.top + box.height / 2 - origin[1]];
-  context.strokeText(element.textContent, ...place);
-  context.fillText(element.textContent, ...place);
+  element.textContent.split("\n").forEach((line, at, lines) => {
+    const down = (box.height * (at + 0.5)) / lines.length;
+    const place = [box.left + box.width / 2 - origin[0], box.top + down - origin[1]];
+    context.strokeText(line, ...place);
+    context.fillText(line, ...place);
+  });
 }
 
 /** `mark` is written in a corner. */
@@ -22,7 +25,7 @@ export async function slideImage(stages, mark) {
   context.fillStyle = context.strokeStyle = stages[0].surface.style.colour("paper");
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.scale(SHARPNESS, SHARPNESS);
-  Object.assign(context, { textBaseline: "middle", lineWidth: 3, lineJoin: "round" });
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 3, lineJoin: "round" });
 
   let left = 0;
   for (const { surface, element, labels } of shown) {
@@ -36,7 +39,7 @@ export async function slideImage(stages, mark) {
     for (const label of labels.element.children) copyText(context, label, [box.left - left, box.top]);
     left += width;
   }
-  Object.assign(context, { font: "13px Inter", fillStyle: stages[0].surface.style.colour("muted") });
+  Object.assign(context, { font: "13px Inter", textAlign: "left", fillStyle: stages[0].surface.style.colour("muted") });
   context.fillText(mark, 8, 14);
   return new Promise((resolve) => canvas.toBlob(resolve));
 }

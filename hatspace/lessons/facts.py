@@ -1,16 +1,20 @@
 """The live numbers that a lesson's text can quote and its claims can test, by name."""
 
+import difflib
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from geometry.conditioning import scaled_condition
 from geometry.frame import angle_between
+from hatspace.errors import InputError
+from hatspace.scenes.ellipse import refits_inside
 from hatspace.scenes.methods import method_options
+from hatspace.scenes.overlays import gram_schmidt
 from hatspace.scenes.study import Study
 from solvers.arrays import Array
 
@@ -92,9 +96,62 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "rate": lambda s: s.scene.method.rate,
     "diverged": lambda s: int(s.fit.status == "diverged"),
     "penalty": lambda s: method_options(s.problem, s.scene.method).get("penalty", 0),
+    "residualDf": lambda s: s.problem.spare_rows,
+    "noise": lambda s: s.problem.noise,
+    "noiseSquared": lambda s: s.problem.noise and s.problem.noise**2,
+    "extraSquares": lambda s: s.nested and s.nested.extra_squares,
+    "testedDf": lambda s: s.nested and s.nested.df,
+    "F": lambda s: s.region.f if s.region else s.nested and s.nested.f,
+    "p": lambda s: s.region.p_values[2] if s.region else s.nested and s.nested.p,
+    "t": lambda s: s.nested and s.nested.t,
+    "phi": lambda s: s.nested and s.nested.angle,
+    "radius": lambda s: s.region and s.region.radius,
+    "pA": lambda s: s.region and s.region.p_values[0],
+    "pB": lambda s: s.region and s.region.p_values[1],
+    "marginA": lambda s: s.region and s.region.margins[0],
+    "refits": lambda s: s.scene.view.refits,
+    "inside": lambda s: s.region and refits_inside(s, s.region),
+    "lengthA": lambda s: _size(_X(s)[:, 0]),
+    "qA": lambda s: gram_schmidt(_X(s))[0][:, 0],
+    "Q": lambda s: gram_schmidt(_X(s))[0],
+    "R": lambda s: gram_schmidt(_X(s))[1],
+    "overlap": lambda s: gram_schmidt(_X(s))[1][0, -1],
+    "Qty": lambda s: gram_schmidt(_X(s))[0].T @ s.problem.y,
+    "nullity": lambda s: s.problem.design.count - s.problem.span.rank,
+    "shortest": lambda s: np.linalg.pinv(_X(s), 1e-12) @ s.problem.y,
 }
+MEANINGS = {
+    "theta": "the coefficients",
+    "thetaA": "the first drawn coefficient",
+    "thetaB": "the second drawn coefficient",
+    "Py": "the fitted values",
+    "e": "the residuals",
+    "rss": "the squared error",
+    "rSquared": "R²",
+    "mean": "the mean of y",
+    "y": "the values of y",
+    "X": "the matrix X",
+    "gram": "XᵀX",
+    "shadows": "Xᵀy",
+    "P": "the hat matrix",
+    "rank": "the rank",
+    "m": "the number of samples",
+    "residualDf": "the residual degrees of freedom",
+    "noise": "the estimated noise, s",
+    "columnAngle": "the angle between the columns",
+    "condition": "the condition number",
+    "guessRss": "the guess’s squared error",
+    "t": "t, when comparing models",
+    "F": "F, when comparing models",
+    "p": "p, when comparing models",
+}
+"""Those that the editor offers."""
 
 
+_ENTRY = r"-?\d+(?:\.\d+)?(?:e-?\d+)?(?:/[1-9]\d*)?"
+_CLAIM = re.compile(
+    rf"\s*(\w+)\s*(==|!=|<|>)\s*([A-Za-z]\w*|{_ENTRY}|\[{_ENTRY}(?:,\s*{_ENTRY})*\])\s*"
+)
 _RELATIONS: dict[str, Callable[[Array, Array], Any]] = {
     "==": lambda a, b: np.isclose(a, b, atol=1e-8, rtol=1e-8),
     "!=": lambda a, b: np.abs(a - b).max() > 0.005,
@@ -109,15 +166,26 @@ class Facts:
 
     def __getitem__(self, name: str) -> Array:
         """NaN where the scene gives no such number."""
+        if name not in FACTS:
+            near = difflib.get_close_matches(name, FACTS, 1)
+            hint = f" Did you mean {near[0]!r}?" if near else ""
+            raise InputError(f"There is no live number {name[:40]!r}.{hint}")
         return np.asarray(FACTS[name](self.study), dtype=np.float64)
+
+    @staticmethod
+    def parts_of(claim: str) -> tuple[str, str, str]:
+        if not (found := _CLAIM.fullmatch(claim)):
+            raise InputError(f"The claim {claim!r} is not of the form 'rank == 2'.")
+        return found[1], found[2], found[3]
 
     def holds(self, claim: str) -> bool:
         """A claim compares a fact with another, or with numbers: `theta == [10/7, 6/7]`."""
-        left, relation, right = claim.split(" ", 2)
-        if right in FACTS:
+        left, relation, right = self.parts_of(claim)
+        if right[0].isalpha():
             other = self[right]
         else:
-            other = np.array([float(Fraction(part)) for part in right.strip("[]").split(",")])
+            entries = (part.split("/") for part in re.findall(_ENTRY, right))
+            other = np.array([float(top) / float(*below or "1") for top, *below in entries])
         if other.size > 1 and other.shape != self[left].shape:
             return False
         return bool(np.all(_RELATIONS[relation](self[left], other)))

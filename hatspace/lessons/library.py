@@ -1,126 +1,80 @@
-"""The lessons in `texts/`, and the actions that step through them."""
+"""The lessons on offer: ours, in `texts/`, and those in a teacher's folder."""
 
-import tomllib
-from contextlib import suppress
-from dataclasses import dataclass, replace
+import re
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
 
-from pydantic import TypeAdapter
-
+from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.lessons.facts import Facts
-from hatspace.scenes.actions import ACTIONS, Action, apply
-from hatspace.scenes.examples import example_scene
+from hatspace.lessons.files import Lesson, Step, decoded, parse_lesson
 from hatspace.scenes.scene import LessonPlace, Scene
-from hatspace.scenes.study import Study
 
-Layer = Literal["axes", "columns", "plane", "fit", "residual", "path", "corner"]
-Actions = tuple[dict[str, Any], ...]
+OUR_FOLDER = Path(__file__).parent / "texts"
 
 
-@dataclass(frozen=True)
-class Step:
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+def lesson_files(folder: Path) -> list[Path]:
+    """In order, with 2 before 10."""
 
-    title: str
-    text: str
-    ask: str = ""
-    answer: str = ""
-    formula: str = ""
-    claims: tuple[str, ...] = ()
-    """What the text assumes, as comparisons of facts. It is shown only while they hold."""
-    answer_claims: tuple[str, ...] = ()
-    """The same for the answer."""
-    expect: tuple[str, ...] = ()
-    """What tests should find after `on_reveal` and `gesture`."""
-    do: Actions = ()
-    """What sets this step up, starting from where the last one ended."""
-    on_reveal: Actions = ()
-    gesture: Actions = ()
-    """A drag of the kind that the text invites, for tests to replay."""
-    hide: tuple[Layer, ...] = ()
-    hide_until_revealed: tuple[Layer, ...] = ()
-    shadows: bool = False
-    """Whether to draw the shadow on each column."""
-    valley: bool = False
-    """Whether to draw gradient descent's valley in place of data space."""
-    beside: Literal["", "samples", "fit", "checks"] = ""
+    def order(file: Path) -> list[str]:
+        return [
+            part.zfill(12) if part.isdecimal() else part for part in re.split(r"(\d+)", file.name)
+        ]
 
-    def hidden(self, revealed: bool) -> set[str]:
-        return {*self.hide, *(() if revealed else self.hide_until_revealed)}
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder.")
+    files = [f for f in folder.iterdir() if f.suffix.lower() == ".toml" and f.name[0] != "."]
+    if not files:
+        raise InputError(f"{folder} has no lesson files. Their names end in .toml.")
+    return sorted(files, key=order)
 
 
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    summary: str
-    steps: tuple[Step, ...]
+def read_lesson(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            # No character takes more than four bytes, so what is left unread is over the limit.
+            content = stream.read(4 * limits.LESSON_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"It cannot be read: {error.strerror}.") from error
+    if len(content) > 4 * limits.LESSON_CHARACTERS:
+        raise InputError(f"A lesson may have at most {limits.LESSON_CHARACTERS:,} characters.")
+    text = decoded(content)
+    parse_lesson(text)
+    return text
+
+
+def read_folder(folder: Path) -> dict[str, str]:
+    """Each lesson's text, by its file's name."""
+    texts = {}
+    for file in lesson_files(folder):
+        try:
+            texts[file.stem] = read_lesson(file)
+        except InputError as error:
+            raise InputError(f"{file.name}: {error}") from error
+    return texts
 
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """By name, in order. A file's name is its place, a hyphen, and the name that links use."""
-    files = sorted((Path(__file__).parent / "texts").glob("*.toml"))
-    adapter = TypeAdapter(Lesson)
-    return {
-        file.stem.partition("-")[2]: adapter.validate_python(
-            tomllib.loads(file.read_text(encoding="utf-8"))
-        )
-        for file in files
-    }
+    """Ours. A file's name is its place, a hyphen, and the name that links use."""
+    texts = read_folder(OUR_FOLDER)
+    return {name.partition("-")[2]: parse_lesson(text) for name, text in texts.items()}
+
+
+def lesson_at(place: LessonPlace) -> Lesson | None:
+    return parse_lesson(place.source) if place.source else lessons().get(place.name)
 
 
 def current_step(scene: Scene) -> Step | None:
-    place = scene.lesson
-    steps = lessons()[place.name].steps if place and place.name in lessons() else ()
-    return steps[place.step] if place and place.step < len(steps) else None
+    lesson = scene.lesson and lesson_at(scene.lesson)
+    if not scene.lesson or not lesson or scene.lesson.step >= len(lesson.steps):
+        return None
+    return lesson.steps[scene.lesson.step]
 
 
-def go_to_step(study: Study, name: str, step: int = 0) -> Scene:
-    """Replayed from the lesson's start, so that a step is the same however it was reached."""
-    if name not in lessons() or not 0 <= step < len(lessons()[name].steps):
-        raise InputError("There is no such lesson step.")
-    *earlier, last = lessons()[name].steps[: step + 1]
-    actions = [action for each in earlier for action in (*each.do, *each.on_reveal)]
-    scene = replayed(study.of(example_scene()), (*actions, *last.do))
-    return replace(scene, lesson=LessonPlace(name, step))
+def has_own_numbers(scene: Scene) -> bool:
+    lesson = scene.lesson and current_step(scene) and lesson_at(scene.lesson)
+    return bool(lesson and any(step.own_numbers for step in lesson.steps))
 
 
 def all_steps() -> list[tuple[str, int]]:
     return [(name, at) for name, lesson in lessons().items() for at in range(len(lesson.steps))]
-
-
-def advance(study: Study, value: Literal[-1, 1]) -> Scene:
-    """A clicker's press: reveal or go on, or the reverse. Past either end it leaves the lessons."""
-    place, step = study.scene.lesson, current_step(study.scene)
-    if place is None or step is None:
-        return go_to_step(study, *all_steps()[0]) if value > 0 else study.scene
-    if value > 0 and step.ask and not place.revealed:
-        return replace(_revealed(study, place, step), lesson=replace(place, revealed=True))
-    if value < 0 and place.revealed:
-        return go_to_step(study, place.name, place.step)
-    steps = all_steps()
-    following = steps.index((place.name, place.step)) + value
-    if not 0 <= following < len(steps):
-        return replace(study.scene, lesson=None)
-    return go_to_step(study, *steps[following])
-
-
-def _revealed(study: Study, place: LessonPlace, step: Step) -> Scene:
-    """On the student's own scene if the answer is true of it, else on the step's."""
-    with suppress(InputError):
-        scene = replayed(study, step.on_reveal)
-        if all(map(Facts(study.of(scene)).holds, (*step.claims, *step.answer_claims))):
-            return scene
-    return replayed(study.of(go_to_step(study, place.name, place.step)), step.on_reveal)
-
-
-def replayed(study: Study, actions: Actions) -> Scene:
-    for action in actions:
-        study = study.of(apply(study, action))
-    return study.scene
-
-
-ALL_ACTIONS: tuple[Action, ...] = (*ACTIONS, go_to_step, advance)

@@ -2,14 +2,18 @@ r"""LaTeX as MathML. `\ink{colour}{…}` colours a part, and `@name@` stands for
 
 import html
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from hatspace.elements import Child, tag
-from hatspace.lessons.facts import Facts
-from hatspace.wording import number
+from hatspace.errors import InputError
+from hatspace.lessons.facts import FACTS, Facts
+from hatspace.notation import Notation, latex_in
+from hatspace.palette import INKS
+from hatspace.wording import number, shortened
 from solvers.arrays import Array
 
 _FACT = re.compile(r"@(\w+)@")
@@ -20,32 +24,102 @@ _SHORTHAND = {
     r"\X": r"\ink{column}{X}",
     r"\T": r"^{\text{T}}",
 }
+_MATHS = re.compile(r"(?<!\\)\$(?!\s)([^$]+?)(?<![\s\\])\$(?!\d)([.,:;?]?)")
+"""As in Markdown, so that "$5 and $7" is money."""
+_DEFINITION = re.compile(r"\\(def|let|(re)?new[a-z]+|DeclareMathOperator)\b")
+"""A macro can expand without bound."""
+_TAGS = frozenset(
+    [
+        "math",
+        "mrow",
+        "mi",
+        "mn",
+        "mo",
+        "mtext",
+        "mspace",
+        "mfrac",
+        "msqrt",
+        "mroot",
+        "msub",
+        "msup",
+        "msubsup",
+        "munder",
+        "mover",
+        "munderover",
+        "mtable",
+        "mtr",
+        "mtd",
+        "mstyle",
+        "mphantom",
+    ]
+)
+_ATTRIBUTES = frozenset(
+    [
+        "display",
+        "displaystyle",
+        "mathvariant",
+        "stretchy",
+        "fence",
+        "form",
+        "accent",
+        "accentunder",
+        "separator",
+        "linethickness",
+        "columnalign",
+        "width",
+    ]
+)
+_DEEPEST = 30
 _MOST_ENTRIES = 6
 
 
-def mathml(latex: str, display: str = "inline") -> Element:
+def mathml(latex: str, display: str = "inline", notation: Notation = "algebra") -> Element:
+    """Only tags and attributes of layout survive, since the LaTeX may be anyone's."""
     from latex2mathml.converter import convert_to_element  # Slow to import.
 
-    latex = re.sub(r"\\[A-Za-z]+", lambda word: _SHORTHAND.get(word[0], word[0]), latex)
-    latex = re.sub(r"\\ink\{(\w+)\}\{((?:[^{}]|\{[^{}]*\})*)\}", r"{\\color{\1} \2}", latex)
-    root = convert_to_element(_FACT.sub(r"\\text{@\1@}", latex), display=display)
+    source = re.sub(r"\\[A-Za-z]+", lambda word: _SHORTHAND.get(word[0], word[0]), latex)
+    source = latex_in(notation, source)
+    source = re.sub(r"\\ink\{(\w+)\}\{((?:[^{}]|\{[^{}]*\})*)\}", r"{\\color{\1} \2}", source)
+    source = _FACT.sub(lambda name: rf"\text{{{name[0]}}}", source)
+    if _DEFINITION.search(source) or source.count("{") != source.count("}"):
+        raise InputError(f"The LaTeX {shortened(latex, 40)!r} has a stray brace or a macro.")
+    try:
+        root = convert_to_element(source, display=display)
+    except Exception as error:  # The library's errors share no base class.
+        raise InputError(f"The LaTeX {shortened(latex, 40)!r} cannot be set.") from error
+    if _depth(root) > _DEEPEST:
+        raise InputError(f"The LaTeX {shortened(latex, 40)!r} is nested too deeply.")
     for element in root.iter():
+        element.tag = element.tag if element.tag in _TAGS else "mrow"
         element.text = element.text and html.unescape(element.text)
-        if colour := element.attrib.pop("mathcolor", None):
+        colour = element.get("mathcolor")
+        element.attrib = {name: value for name, value in element.items() if name in _ATTRIBUTES}
+        if colour in INKS:
             element.set("class", f"ink-{colour}")
     return root
+
+
+def _depth(root: Element) -> int:
+    depth, level = 0, [root]
+    while level := [child for element in level for child in element]:
+        depth += 1
+    return depth
 
 
 _kept_mathml = lru_cache(maxsize=1024)(mathml)
 
 
 def formula(latex: str, facts: Facts, display: str = "block") -> Element:
-    return _filled(_kept_mathml(latex, display), facts)
+    """LaTeX that cannot be set is shown as it was typed."""
+    try:
+        return _filled(_kept_mathml(latex, display, facts.study.scene.view.notation), facts)
+    except InputError:
+        return tag("code", latex)
 
 
 def prose(text: str, facts: Facts) -> list[Child]:
     """With LaTeX between dollar signs."""
-    first, *rest = re.split(r"\$(.+?)\$([.,:;?]?)", text)
+    first, *rest = _MATHS.split(text)
     parts = _words(first, facts)
     # A browser would let the stop after a formula fall alone onto the next line.
     for latex, stop, words in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -54,9 +128,29 @@ def prose(text: str, facts: Facts) -> list[Child]:
     return parts
 
 
+def faults_in(texts: list[str], facts: Facts) -> Iterator[str]:
+    for text in texts:
+        try:
+            for latex in _MATHS.split(text)[1::3]:
+                for element in mathml(latex).iter("mi"):
+                    if re.fullmatch(r"\\[A-Za-z]+", element.text or ""):
+                        yield f"The LaTeX command {element.text} is not known."
+            for name in _FACT.findall(text):
+                if np.isnan(facts[name]).any():
+                    yield f"It quotes @{name}@, which this scene does not determine."
+        except InputError as error:
+            yield str(error)
+
+
 def _words(text: str, facts: Facts) -> list[Child]:
+    def quoted(name: str) -> Child:
+        if name not in FACTS:
+            return f"@{name}@"
+        values = facts[name]
+        return tag("math", _value(values)) if values.ndim else tag("b", _text(float(values)))
+
     pieces = enumerate(_FACT.split(text))
-    return [tag("b", _text(float(facts[piece]))) if at % 2 else piece for at, piece in pieces]
+    return [quoted(piece) if at % 2 else piece.replace(r"\$", "$") for at, piece in pieces]
 
 
 def _filled(element: Element, facts: Facts) -> Element:
@@ -72,7 +166,10 @@ def _filled(element: Element, facts: Facts) -> Element:
 
 
 def _text(value: float) -> str:
-    return "?" if np.isnan(value) else number(round(value, 10), 3)
+    if np.isnan(value):
+        return "?"
+    # What is left of an exact zero is rounding.
+    return number(value if abs(value) > 1e-10 else 0.0, 3)
 
 
 def _value(values: Array) -> Element:

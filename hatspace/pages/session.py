@@ -1,23 +1,28 @@
 """One tab's scene with its history, and how each of the user's actions changes the two."""
 
 import hashlib
+import secrets
+import zlib
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 import orjson
 
 from hatspace.errors import InputError
-from hatspace.lessons.library import ALL_ACTIONS
+from hatspace.lessons.drafts import Draft, changed_draft, new_draft
+from hatspace.lessons.files import lesson_text
+from hatspace.lessons.library import has_own_numbers
+from hatspace.lessons.stepping import ALL_ACTIONS, restarted, scene_at
 from hatspace.pages.history import Direction, Steps, recorded, travelled
 from hatspace.pages.site import Site
 from hatspace.scenes.actions import apply
 from hatspace.scenes.links import scene_from_link
-from hatspace.scenes.scene import Data, Scene, plain_scene, scene_from, scene_json
+from hatspace.scenes.scene import Data, LessonPlace, Scene, plain_scene, scene_from, scene_json
 
 Plain = dict[str, Any]
 
-_UNRECORDED = ("orbit", "look")
-_CAMERAS = ("camera", "data_camera")
+_UNRECORDED = ("orbit", "look", "set_notation")
+_VIEWPOINT = ("camera", "data_camera", "notation")
 
 
 class Moment(TypedDict):
@@ -27,6 +32,7 @@ class Moment(TypedDict):
     start: Plain
     """What Reset goes back to."""
     before_lesson: "Moment | None"
+    draft: Draft | None
 
 
 @dataclass(frozen=True)
@@ -39,17 +45,25 @@ class Session:
     @classmethod
     def on(cls, scene: Scene) -> "Session":
         plain = plain_scene(scene)
-        return cls(Moment(scene=plain, start=plain, before_lesson=None), Steps(undo=[], redo=[]))
+        return cls(
+            Moment(scene=plain, start=plain, before_lesson=None, draft=None),
+            Steps(undo=[], redo=[]),
+        )
 
     @classmethod
     def from_stores(cls, scene: Plain, history: Plain) -> "Session":
-        now = Moment(scene=scene, start=history["start"], before_lesson=history["before_lesson"])
+        now = Moment(
+            scene=scene,
+            start=history["start"],
+            before_lesson=history["before_lesson"],
+            draft=history["draft"],
+        )
         return cls(now, history["steps"])
 
     @property
     def history(self) -> Plain:
         now = self.now
-        return {"start": now["start"], "before_lesson": now["before_lesson"], "steps": self.steps}
+        return {name: part for name, part in now.items() if name != "scene"} | {"steps": self.steps}
 
     @property
     def scene(self) -> Scene:
@@ -60,8 +74,8 @@ class Session:
         return bool(self.now["scene"]["data"]["edited"] and not self.now["start"]["data"]["edited"])
 
     def moved_to(self, now: Moment) -> "Session":
-        # The camera is no part of the history.
-        steps = recorded(self.steps, _without_cameras(self.now), _without_cameras(now))
+        # The cameras and the notation are no part of the history.
+        steps = recorded(self.steps, _without_viewpoint(self.now), _without_viewpoint(now))
         return replace(self, now=now, steps=steps)
 
 
@@ -70,19 +84,32 @@ def opening_key(site: Site) -> str:
     return hashlib.sha256(scene_json(site.opening.with_data(rest=None))).hexdigest()[:12]
 
 
-def started(site: Site, link: str | None, kept: Plain | None) -> Session:
+def started(site: Site, link: str | None, kept: Plain | None, seed: str | None = None) -> Session:
     """On a page load. `kept` is what this tab's history holds from before a reload."""
     if kept and (kept["link"] == link if link else kept["opening"] == opening_key(site)):
         return _reconnected(Session.from_stores(kept["scene"], kept["history"]), site.opening, site)
-    return Session.on(scene_from_link(link) if link else site.opening)
+    return Session.on(_seeded(scene_from_link(link), site, seed) if link else site.opening)
 
 
 def after(session: Session, action: Plain, page: str, site: Site) -> Session:
     """`page` is where the user was when they acted."""
-    arguments = dict(action)
-    session = replace(session, go=arguments.pop("go", None))
+    arguments = {name: value for name, value in action.items() if name not in ("go", "dialog")}
+    moved = _after(replace(session, go=action.get("go")), arguments, page, site)
+    if arguments["type"] == "set_notation" or "link" in arguments:
+        return moved
+    # The notation is the reader's choice, so it outlasts any change of scene.
+    notation = {"notation": session.now["scene"]["view"]["notation"]}
+    return replace(moved, now={**moved.now, "scene": _with_view(moved.now["scene"], notation)})
+
+
+def _after(session: Session, arguments: Plain, page: str, site: Site) -> Session:
     now = session.now
     match arguments:
+        case {"type": "open_lesson", "name": name} if name in site.lessons:
+            place = LessonPlace(name, source=site.lessons[name])
+            return _opened(session, scene_at(site.studies.of(site.opening), place), site)
+        case {"type": str(kind)} if "draft" in kind or kind == "edit_lesson":
+            return _written(session, arguments, site)
         case {"type": "refresh"}:
             return _reconnected(session, site.opening, site)
         case {"type": "undo" | "redo" as direction}:
@@ -94,28 +121,56 @@ def after(session: Session, action: Plain, page: str, site: Site) -> Session:
         case {"type": "leave_lesson"}:
             return _out_of_lesson(session, site)
         case {"type": "open", "link": link}:
-            return _opened(session, scene_from_link(str(link)))
+            return _opened(session, scene_from_link(str(link)), site)
         case {"type": "open", "scene": plain}:
             scene = scene_from(plain)
             reconnected = _reconnected(session, scene, site)
             if reconnected is not session:
                 return reconnected
-            return replace(_opened(session, scene), go="lessons" if scene.lesson else None)
+            return replace(_opened(session, scene, site), go="lessons" if scene.lesson else None)
     return _applied(session, arguments, page, site)
+
+
+def _written(session: Session, action: Plain, site: Site) -> Session:
+    """The editor's actions."""
+    now, scene = session.now, session.scene
+    draft = now["draft"] or new_draft()
+    match action["type"]:
+        case "discard_draft":
+            return session.moved_to({**now, "draft": None})
+        case "edit_lesson" if scene.lesson and scene.lesson.name != "draft":
+            return session.moved_to({**now, "draft": new_draft(scene.lesson.source)})
+        case "edit_draft":
+            changed = changed_draft(draft, action, scene)
+            if changed["typing"] and changed["typing"] == draft["typing"]:
+                # One step of Undo takes back all that was typed in a field.
+                return replace(session, now={**now, "draft": changed})
+            return session.moved_to({**now, "draft": changed})
+        case "try_draft" | "show_draft_step" as kind:
+            if not draft["lesson"]["steps"]:
+                raise InputError("The lesson has no steps yet.")
+            at = draft["at"] if kind == "show_draft_step" else 0
+            place = LessonPlace("draft", at, source=lesson_text(draft["lesson"]))
+            # Its steps may hold the teacher's own data, so it enters no link unasked.
+            scene = scene_at(site.studies.of(site.opening), place, private=True)
+            return _opened(
+                session, scene if kind == "try_draft" else replace(scene, lesson=None), site
+            )
+    return session.moved_to({**now, "draft": draft})
 
 
 def _applied(session: Session, action: Plain, page: str, site: Site) -> Session:
     old, kind = session.scene, action.get("type")
     if kind in ("open_example", "go_to_step"):
         # These need nothing of the old scene, whose table may be gone.
-        return _opened(session, apply(site.studies.of(site.opening), action, ALL_ACTIONS))
+        return _opened(session, apply(site.studies.of(site.opening), action, ALL_ACTIONS), site)
     new = apply(site.studies.of(old), action, ALL_ACTIONS)
     if kind in _UNRECORDED:
         return replace(session, now={**session.now, "scene": plain_scene(new)})
     if old.lesson and not new.lesson:
         return _out_of_lesson(session, site)
     if _step_of(new) != _step_of(old):
-        return _opened(session, new)
+        return _opened(session, new, site)
 
     if new.data is not old.data:
         first = scene_from(session.now["start"]).data
@@ -128,29 +183,52 @@ def _applied(session: Session, action: Plain, page: str, site: Site) -> Session:
     return session.moved_to({**session.now, "scene": plain_scene(new)})
 
 
-def _opened(session: Session, scene: Scene) -> Session:
-    now, plain = session.now, plain_scene(scene)
+def _seeded(scene: Scene, site: Site, name: str | None = None) -> Scene:
+    """A student's own numbers come from the name in their link, or else by chance."""
+    if (
+        not scene.lesson
+        or not has_own_numbers(scene)
+        or (scene.lesson.seed is not None and not name)
+    ):
+        return scene
+    seed = zlib.crc32(name.encode()) if name else secrets.randbits(32)
+    return restarted(site.studies.of(scene), seed=seed)
+
+
+def _opened(session: Session, scene: Scene, site: Site) -> Session:
+    now, plain = session.now, plain_scene(_seeded(scene, site))
     before_lesson = (
-        now["before_lesson"] if now["scene"]["lesson"] else {**now, "before_lesson": None}
+        now["before_lesson"]
+        if now["scene"]["lesson"]
+        else {**now, "before_lesson": None, "draft": None}
     )
     return session.moved_to(
-        Moment(scene=plain, start=plain, before_lesson=before_lesson if scene.lesson else None)
+        Moment(
+            scene=plain,
+            start=plain,
+            before_lesson=before_lesson if scene.lesson else None,
+            draft=now["draft"],
+        )
     )
 
 
 def _out_of_lesson(session: Session, site: Site) -> Session:
-    return session.moved_to(session.now["before_lesson"] or Session.on(site.opening).now)
+    before = session.now["before_lesson"] or Session.on(site.opening).now
+    return session.moved_to({**before, "draft": session.now["draft"]})
 
 
 def _travelled(session: Session, direction: Direction) -> Session:
-    steps, then = travelled(session.steps, _without_cameras(session.now), direction)
-    cameras = {name: session.now["scene"]["view"][name] for name in _CAMERAS}
-    scene = then["scene"] | {"view": then["scene"]["view"] | cameras}
-    return replace(session, now=then | {"scene": scene}, steps=steps)
+    steps, then = travelled(session.steps, _without_viewpoint(session.now), direction)
+    cameras = {name: session.now["scene"]["view"][name] for name in _VIEWPOINT}
+    return replace(session, now=then | {"scene": _with_view(then["scene"], cameras)}, steps=steps)
 
 
-def _without_cameras(moment: Moment) -> Moment:
-    view = {key: value for key, value in moment["scene"]["view"].items() if key not in _CAMERAS}
+def _with_view(scene: Plain, changes: Plain) -> Plain:
+    return scene | {"view": scene["view"] | changes}
+
+
+def _without_viewpoint(moment: Moment) -> Moment:
+    view = {key: value for key, value in moment["scene"]["view"].items() if key not in _VIEWPOINT}
     return {**moment, "scene": moment["scene"] | {"view": view}}
 
 

@@ -8,6 +8,7 @@ from hatspace.pages.components import Markup
 from hatspace.pages.controls import aria, button, command, in_browser, row
 from hatspace.pages.session import Session
 from hatspace.pages.site import Site
+from hatspace.wording import counted
 
 PAGES = ("explore", "diagnose", "solvers", "lessons")
 
@@ -55,6 +56,13 @@ def standing(session: Session) -> list[Component]:
     elif data["edited"]:
         hint = "The values were changed before this scene was saved."
         parts.append(html.Span("edited", className="edited", title=hint))
+    if draft := session.now["draft"]:
+        steps_so_far = f"Draft: {counted(len(draft['lesson']['steps']), 'step')}"
+        parts.insert(0, command(steps_so_far, "showDialog", "editor", className="chip"))
+    is_statistics = session.now["scene"]["view"]["notation"] == "statistics"
+    notation = {"type": "set_notation", "value": "algebra" if is_statistics else "statistics"}
+    props = _icon_props("A statistician’s notation: β, H and ŷ") | aria(pressed=is_statistics)
+    parts.append(button("β", notation, **props))
     for way, path, steps in (
         ("undo", _UNDO, session.steps["undo"]),
         ("redo", _REDO, session.steps["redo"]),

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -58,6 +58,8 @@ class Site:
     prefix: str = "/"
     room_origin: str | None = None
     """Where other devices reach it, if it is open to them."""
+    lessons: Mapping[str, str] = field(default_factory=dict)
+    """A teacher's own, as the text of each by its name."""
     studies: RecentStudies = field(init=False)
 
     def __post_init__(self) -> None:

@@ -6,6 +6,7 @@ from dash import Dash, Input, Output, State, dcc, no_update
 from dash.development.base_component import Component
 
 from hatspace.errors import InputError
+from hatspace.lessons.drafts import TYPED_FIELDS
 from hatspace.pages import shell
 from hatspace.pages.controls import in_browser
 from hatspace.pages.session import Plain, Session, after, opening_key, started
@@ -53,6 +54,7 @@ def register(app: Dash, site: Site) -> None:
             "link": link_of(session.scene),
             "opening": opening_key(site),
             "go": go,
+            "is_typing": message is None and all(_is_typing(each["action"]) for each in waiting),
         }
         return session.now["scene"], session.history, receipt, message, shell.standing(session)
 
@@ -69,6 +71,10 @@ def register(app: Dash, site: Site) -> None:
     )
 
 
+def _is_typing(action: Plain) -> bool:
+    return action.get("type") == "edit_draft" and action.get("field") in TYPED_FIELDS
+
+
 def _number(receipt: Plain | None) -> int:
     return int(receipt["number"]) if receipt else 0
 
@@ -76,5 +82,5 @@ def _number(receipt: Plain | None) -> int:
 def _step(session: Session | None, entry: Plain, site: Site) -> Any:
     action = entry["action"]
     if session is None:
-        return lambda: started(site, action.get("link"), action.get("kept"))
+        return lambda: started(site, action.get("link"), action.get("kept"), action.get("seed"))
     return lambda: after(session, action, entry["page"], site)

@@ -1,14 +1,16 @@
 """Callbacks that render: a scene goes in, and properties of components come out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
 from hatspace.errors import InputError
+from hatspace.lessons.drafts import Draft
 from hatspace.pages.controls import problem
+from hatspace.pages.notated import notated
 from hatspace.pages.site import Site
 from hatspace.palette import LIGHT, THEMES, Palette
 from hatspace.scenes.scene import scene_from
@@ -27,6 +29,11 @@ class View:
     page: str = "explore"
     number: int = 0
     """Of the last action that the scene includes."""
+    folder: Mapping[str, str] = field(default_factory=dict)
+    """The text of each lesson that the server was started with."""
+    draft: Draft | None = None
+    is_typing: bool = False
+    """Whether all that has changed is the text of a field in the draft."""
 
 
 def renders(
@@ -51,7 +58,17 @@ def renders(
         def work() -> Shown:
             study = site.studies.of(scene_from(message["scene"]))
             palette = THEMES.get(message["theme"], LIGHT)
-            return render(View(study, palette, message["page"], message["number"]), *chosen)
+            view = View(
+                study,
+                palette,
+                message["page"],
+                message["number"],
+                site.lessons,
+                message.get("draft"),
+                bool(message.get("is_typing")),
+            )
+            shown: Shown = notated(render(view, *chosen), study)
+            return shown
 
         try:
             shown = await site.run(str(message["tab"]), work, purpose=" ".join(blank))

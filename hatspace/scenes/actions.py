@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ConfigDict, ValidationError, validate_call
 
 from hatspace.errors import InputError
-from hatspace.scenes import drags, remedies, settings, typing_in
+from hatspace.scenes import drags, inference, remedies, settings, typing_in
 from hatspace.scenes.examples import example_scene
 from hatspace.scenes.scene import Scene, first_problem
 from hatspace.scenes.study import Study
@@ -48,6 +48,11 @@ ACTIONS: tuple[Action, ...] = (
     settings.toggle,
     settings.look,
     settings.orbit,
+    settings.set_notation,
+    inference.set_inference,
+    inference.compare_models,
+    inference.show_region,
+    inference.shake,
     remedies.drop,
     remedies.combine,
     remedies.rescale,

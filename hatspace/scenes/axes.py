@@ -1,12 +1,18 @@
 """The scales and grid of a picture whose axes are numbers."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from hatspace.scenes.picture import Picture
 from hatspace.wording import number
 from solvers.arrays import Array
+
+
+def segments_of(path: Array) -> Array:
+    """A line through these points, as the pairs that a pen draws."""
+    return np.stack([path[:-1], path[1:]], axis=1)
 
 
 def clipped(segments: Array) -> Array:
@@ -22,9 +28,17 @@ def clipped(segments: Array) -> Array:
 
 
 def draw_axes(
-    picture: Picture, names: list[str], ranges: Array, half: Array, top_colour: str = "y"
+    picture: Picture,
+    names: list[str],
+    ranges: Array,
+    half: Array,
+    top_colour: str = "y",
+    levels: Sequence[str] = (),
 ) -> None:
-    """`ranges` has a row of low and high for each axis, and `half` is half the box's sides."""
+    """`ranges` has a row of low and high for each axis, and `half` is half the box's sides.
+
+    With `levels`, the first axis has those for its ticks, at 0, 1, 2 and so on.
+    """
     count = len(names)
     # In 3D the scales run along the edges nearest to the eye.
     edges = [[0, -1], [-1, 0]] if count == 2 else [[0, -1, -1], [1, 0, -1], [-1, -1, 0]]
@@ -34,7 +48,8 @@ def draw_axes(
         picture.axes.append({"name": f"along {name}", "along": along.tolist()})
         axes += [middle - half * along, middle + half * along]
         inward = -middle * (np.eye(count)[1 - axis] if axis < 2 else 1.0)
-        for value, text in _ticks(low, high, 7 if count == 2 else 4):
+        ticks = _ticks(low, high, 7 if count == 2 else 4)
+        for value, text in enumerate(levels) if levels and axis == 0 else ticks:
             at = middle + along * half * (2 * (value - low) / (high - low) - 1)
             picture.label(text, at, at + inward, "muted", "tick")
             grid += [at, at + (2 if axis < 2 else 0.04) * inward]

@@ -60,12 +60,21 @@ def set_gap(study: Study, value: Annotated[float, Field(ge=-10, le=2)]) -> Scene
     placement, frame = place(study), study.frame
     if len(frame.drawn) < 2 or not column_lengths(frame.arrows[:2].T).all():
         raise InputError("That takes two columns that are not zero.")
-    moving = 0 if study.why_locked(frame.drawn[1]) else 1
-    tip, fixed = placement.arrows[moving], placement.arrows[1 - moving]
-    along, across = _towards(fixed, tip)
     angle = math.radians(10**value)
+    if study.inference == "region" and not any(map(study.why_locked, frame.drawn)):
+        # Both swing about the line between them. If one stayed put, the other's t would too.
+        arrows = placement.arrows / column_lengths(placement.arrows.T)[:, None]
+        study = study.of(_swung(study, 0, arrows[0] + arrows[1], angle / 2))
+    moving = 0 if study.why_locked(frame.drawn[1]) else 1
+    return _swung(study, moving, place(study).arrows[1 - moving], angle)
+
+
+def _swung(study: Study, at: int, fixed: Array, angle: float) -> Scene:
+    """With one drawn column at this angle from a direction, on its own side and at its length."""
+    tip = place(study).arrows[at]
+    along, across = _towards(fixed, tip)
     tip = np.linalg.norm(tip) * (math.cos(angle) * along + math.sin(angle) * across)
-    return _with_tip(study, placement, moving, tip, exactly=True)
+    return _with_tip(study, place(study), at, tip, exactly=True)
 
 
 def drag_guess(study: Study, to: Spot) -> Scene:

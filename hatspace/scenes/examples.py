@@ -78,6 +78,19 @@ def _invoices(random: Random) -> Columns:
     }
 
 
+def _plots(random: Random) -> Columns:
+    feed = np.repeat(["bone meal", "compost", "none", "seaweed"], 5)
+    lift = np.repeat([2.5, 4.0, 0.0, 1.0], 5)
+    return {"feed": feed, "harvest": (20 + lift + random.normal(0, 1.8, 20)).round(1)}
+
+
+def _study(random: Random) -> Columns:
+    noise, reading, exercises = random.normal(0, 1, (3, 15))
+    reading, exercises = (10 + 3 * reading).round(), (10 + 3 * exercises).round()
+    mark = 40 + 1.2 * reading + 1.2 * exercises + 4 * noise
+    return {"reading": reading, "exercises": exercises, "mark": mark.round()}
+
+
 def _units(random: Random) -> Columns:
     income, rate = random.lognormal(11, 0.4, 80).round(), random.beta(2, 900, 80).round(6)
     spend = 20 + 0.002 * income + 15_000 * rate + random.normal(0, 20, 80)
@@ -99,8 +112,14 @@ EXAMPLES = {
     "suppression": Example("A suppressor", _suppression),
     "houses": Example("House prices", _houses),
     "invoices": Example("Repair invoices", _invoices),
+    "plots": Example("Four plant feeds", _plots),
+    "study": Example("Reading and exercises", _study),
     "units": Example("Income beside click rate", _units),
 }
+
+
+def _cells(values: np.ndarray) -> list[Any]:
+    return list((values if values.dtype.kind == "U" else values.astype(np.float64)).tolist())
 
 
 def example_scene(name: str = "three-points") -> Scene:
@@ -108,7 +127,7 @@ def example_scene(name: str = "three-points") -> Scene:
         raise InputError(f"There is no example {name!r}.")
     example = EXAMPLES[name]
     made = example.make(Random(4))
-    columns = {key: np.asarray(cells, dtype=np.float64).tolist() for key, cells in made.items()}
+    columns = {key: _cells(np.asarray(cells)) for key, cells in made.items()}
     target = list(columns)[-1]
     data = Data(f"{example.title} (simulated)", columns, [*range(1, len(columns[target]) + 1)])
     return Scene(data, Model(target, intercept=example.intercept))

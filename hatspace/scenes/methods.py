@@ -24,6 +24,8 @@ TITLES: dict[MethodName, str] = {
     "cd": "Coordinate descent",
     "rls": "Recursive (streaming)",
 }
+LEAST_SQUARES = ("auto", "qr", "svd", "cholesky", "inverse", "rls")
+"""Those that give the least-squares fit outright."""
 ITERATIVE = ("gd", "sgd", "cd")
 SHRINKING = ("ridge", "pcr")
 

@@ -70,7 +70,7 @@ def _fit_to_screen(study: Study) -> Placement:
         return Placement(frame, y, rotation, unit, centre, stretch)
 
     lengths = column_lengths(frame.arrows.T)
-    reach = float(np.linalg.norm(y)) or float(lengths.max()) or 1.0
+    reach = float(np.linalg.norm(y)) or float(lengths.max(initial=0.0)) or 1.0
     stretch, shown = np.ones(len(lengths)), lengths[lengths > 0] / reach
     if ((shown < _TRUE_LENGTHS[0]) | (shown > _TRUE_LENGTHS[1])).any():
         stretch = np.where(lengths > 0, 0.6 * reach / nonzero(lengths), 1.0)
@@ -79,6 +79,10 @@ def _fit_to_screen(study: Study) -> Placement:
     if study.scene.method.name == "weighted":
         # Only an oblique projection lands beyond y.
         tips.append(frame.coordinates(study.fit.fitted))
+    if study.nested is not None:
+        tips.append(frame.coordinates(study.nested.fitted))
+    if study.region is not None and study.region.radius < 2 * reach:
+        tips += list(tips[2] + study.region.circle[::8] @ frame.plane)
     if frame.axes_are_samples:
         tips += list(_AXIS_SHARE * reach * np.eye(3)[: len(study.problem.y)])
     turned = np.array(tips) @ rotation
@@ -128,6 +132,10 @@ _HOME = _screen_axes(Camera())
 def _landmarks(frame: Frame, arrows: Array, y: Array) -> Array:
     if frame.axes_are_samples:
         return np.eye(3)
+    if frame.smaller is not None:
+        # With no arrows to go by, P₁y and the triangle's two legs hold the picture still.
+        closest = y @ frame.plane.T @ frame.plane
+        return np.array([y @ frame.smaller, closest - y @ frame.smaller, y - closest])
     return np.array([arrows[0], arrows[1] if len(arrows) > 1 else np.zeros(3), y])
 
 

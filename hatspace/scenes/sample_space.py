@@ -14,7 +14,7 @@ from hatspace.wording import counted, listed, number, subscript
 from solvers.arrays import Array
 
 _MOST_ARROWS = 6
-_SEEN = 0.02
+SEEN = 0.02
 """A shorter length is hidden by the dots at its ends."""
 _AXIS_LENGTH = 1.0
 _CORNER = 0.11
@@ -22,7 +22,7 @@ _LONGEST_WALK = 2.4
 
 
 def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> Picture:
-    """`hidden` may hold axes, columns, plane, fit, residual, path and corner."""
+    """`hidden` may hold y, axes, columns, plane, fit, residual, path and corner."""
     picture, frame = Picture(3, "Sample space", _caption(study, placement)), placement.frame
     origin, y = -placement.centre, placement.point(placement.y)
     tips = placement.point(placement.arrows[:_MOST_ARROWS])
@@ -38,13 +38,20 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
             # Past the sheet's edge, the path would seem to leave the plane.
             walk = turn - origin
             covered.append(origin + walk / max(float(np.linalg.norm(walk)) / _LONGEST_WALK, 1))
-        _draw_span(picture, plane, origin, tips, covered)
+        if study.nested is not None:
+            covered.append(placement.tip(study.nested.fitted))
+        if study.region is not None:
+            middle = frame.coordinates(study.problem.best.fitted)
+            covered += list(placement.point(middle + study.region.circle[::8] @ frame.plane))
+        rulers = tips if frame.drawn else origin + 0.25 * plane
+        _draw_span(picture, plane, origin, rulers, covered)
 
     name = "y" if not frame.held.size else "y⊥"
-    picture.rod(origin, y, "y")
-    picture.label(name, y, origin, "y", "symbol")
-    spoken = f"The tip of y, {study.plan.model.target}{_entries(study, study.problem.y)}"
-    picture.handles.append(_handle("y", y, "y", spoken, {"type": "drag_y"}))
+    if "y" not in hidden:
+        picture.rod(origin, y, "y")
+        picture.label(name, y, origin, "y", "symbol")
+        spoken = f"The tip of y, {study.plan.model.target}{_entries(study, study.problem.y)}"
+        picture.handles.append(_handle("y", y, "y", spoken, {"type": "drag_y"}))
     if "fit" not in hidden:
         _draw_fit(picture, study, placement, hidden, closest)
     if turn is not None:
@@ -171,7 +178,7 @@ def _draw_fit(
     name = ("Py" if fit.converged else "Xθ") + ("⊥" if frame.held.size else "")
     if study.scene.view.twice and fit.converged:
         again = placement.tip(fit.project(fit.fitted))
-        if np.linalg.norm(again - fitted) < _SEEN / 4:
+        if np.linalg.norm(again - fitted) < SEEN / 4:
             name += f" = P({name})"
         else:
             picture.rod(fitted, again, "fit", "dashed")
@@ -180,23 +187,31 @@ def _draw_fit(
     picture.fitted = fitted.tolist()
     picture.rod(origin, fitted, "fit")
     picture.label(name, fitted, (origin + y) / 2, "fit", "symbol")
-    if np.linalg.norm(fitted - closest) > _SEEN:
+    if np.linalg.norm(fitted - closest) > SEEN:
         picture.rod(closest, y, "muted", "dashed")
         picture.rod(closest, closest, "muted", "ball")
         picture.label("closest point", closest, origin, "muted", "axis")
 
     drop = float(np.linalg.norm(y - fitted))
-    if "residual" not in hidden and drop > _SEEN:
+    if "residual" not in hidden and drop > SEEN:
         picture.rod(fitted, y, "residual", "bar")
         picture.label("e", (fitted + y) / 2, (origin + y) / 2, "residual", "symbol")
         if "corner" not in hidden and study.checks.holds("orthogonal") and len(frame.plane):
             back = origin - fitted
-            if np.linalg.norm(back) < _SEEN:
+            if np.linalg.norm(back) < SEEN:
                 back = frame.plane[0] @ placement.rotation
-            size = min(_CORNER, 0.6 * drop)
-            up, back = size * (y - fitted) / drop, size * back / np.linalg.norm(back)
-            picture.rod(fitted + up, fitted + up + back, "residual", "thin")
-            picture.rod(fitted + back, fitted + up + back, "residual", "thin")
+            draw_corner(picture, fitted, y, fitted + back)
+
+
+def draw_corner(picture: Picture, corner: Array, one: Array, other: Array) -> None:
+    """The mark of a right angle, between the ways to two points."""
+    lengths = [float(np.linalg.norm(end - corner)) for end in (one, other)]
+    if not all(lengths):
+        return
+    size = min(_CORNER, 0.6 * lengths[0])
+    up, back = size * (one - corner) / lengths[0], size * (other - corner) / lengths[1]
+    picture.rod(corner + up, corner + up + back, "residual", "thin")
+    picture.rod(corner + back, corner + up + back, "residual", "thin")
 
 
 def _turn_of_the_path(study: Study, placement: Placement) -> Array | None:
@@ -217,6 +232,12 @@ def _draw_path(picture: Picture, terms: list[int], stops: tuple[Array, ...], y: 
 
 def _caption(study: Study, placement: Placement) -> str:
     frame, design = placement.frame, study.problem.design
+    if not frame.drawn:
+        caption = (
+            f"Three of {design.samples:,} dimensions, chosen to hold the triangle, so its lengths "
+            "and angles are true."
+        )
+        return f"{caption} ⊥ is what is left once centred." if frame.held.size else caption
     if frame.axes_are_samples:
         caption = "Each axis is one sample, so a whole column is one arrow."
     else:

@@ -5,10 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictStr, TypeAdapter, ValidationError
 
+from geometry.region import MOST_REFITS
 from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.models.edits import Edit
 from hatspace.models.model import Model
+from hatspace.notation import Notation
 from hatspace.tables.profile import Unit
 from solvers.iteration import MOST_STEPS
 
@@ -16,6 +18,7 @@ Number = Annotated[float, Field(ge=-limits.LARGEST_NUMBER, le=limits.LARGEST_NUM
 Positive = Annotated[float, Field(gt=0, le=1e200)]
 Point = tuple[Number, Number, Number]
 Cell = Annotated[float, Field(allow_inf_nan=False, strict=True)] | StrictStr | None
+Inference = Literal["none", "compare", "region"]
 MethodName = Literal[
     "auto", "qr", "svd", "cholesky", "inverse", "ridge", "pcr", "weighted", "gd", "sgd", "cd", "rls"
 ]
@@ -103,6 +106,11 @@ class View:
     camera: Camera = Camera()
     data_camera: Camera = Camera(yaw=32.0, pitch=18.0, zoom=0.9)
     framing: Framing | None = None
+    inference: Inference = "none"
+    tested: tuple[str, ...] | None = None
+    """The features that the smaller of two models lacks. None means the last one."""
+    refits: Annotated[int, Field(ge=0, le=MOST_REFITS)] = 0
+    notation: Notation = "algebra"
 
 
 @dataclass(frozen=True)
@@ -118,6 +126,10 @@ class LessonPlace:
     name: str
     step: Annotated[int, Field(ge=0)] = 0
     revealed: bool = False
+    source: Annotated[str, Field(max_length=limits.LESSON_CHARACTERS)] | None = None
+    """The whole file, unless it is one of ours."""
+    seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None
+    attempt: Annotated[str, Field(max_length=400)] = ""
 
 
 @dataclass(frozen=True)
@@ -149,6 +161,11 @@ def scene_from(plain: Any) -> Scene:
 def plain_scene(scene: Scene) -> dict[str, Any]:
     """Defaults are written too, so that a stored scene does not depend on them."""
     return _ADAPTER.dump_python(scene, mode="json", warnings=False)
+
+
+def brief_scene(scene: Scene) -> dict[str, Any]:
+    """Without defaults or nulls, for a file that people read."""
+    return _ADAPTER.dump_python(scene, mode="json", exclude_defaults=True, warnings=False)
 
 
 def scene_json(scene: Scene) -> bytes:

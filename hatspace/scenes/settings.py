@@ -10,7 +10,9 @@ from pydantic import Field, TypeAdapter
 from hatspace.errors import InputError
 from hatspace.models.model import Model
 from hatspace.models.plan import find_column, resolve
+from hatspace.notation import Notation
 from hatspace.scenes.drags import with_guess_at
+from hatspace.scenes.methods import LEAST_SQUARES
 from hatspace.scenes.placement import named_camera, place
 from hatspace.scenes.scene import Camera, Method, MethodName, Scene, View
 from hatspace.scenes.study import Study
@@ -90,6 +92,8 @@ def _with_both_models(study: Study, change: Callable[[Model], Model]) -> Scene:
 def set_method(study: Study, value: MethodName) -> Scene:
     """A method that changes the problem starts from settings that show the change."""
     scene, method = study.scene, replace(study.scene.method, name=value)
+    if value not in LEAST_SQUARES and scene.view.inference != "none":
+        scene = scene.with_view(inference="none", framing=None)
     if value == "ridge" and method.penalty is None:
         method = replace(method, penalty=float(f"{study.problem.design.samples / 3:.1g}"))
     if value == "weighted" and scene.data.weights is None:
@@ -167,6 +171,10 @@ def orbit(study: Study, camera: Camera | None = None, data_camera: Camera | None
     return study.scene.with_view(
         camera=camera or view.camera, data_camera=data_camera or view.data_camera
     )
+
+
+def set_notation(study: Study, value: Notation) -> Scene:
+    return study.scene.with_view(notation=value)
 
 
 def set_private(study: Study, value: bool) -> Scene:

@@ -7,15 +7,17 @@ import numpy as np
 
 from geometry.checks import Checks, check_projector
 from geometry.frame import Frame, angle_between, find_frame
+from geometry.nested import Nested, nest, triangle_frame
 from geometry.problem import Problem
+from geometry.region import Region, find_region
 from hatspace.errors import InputError
 from hatspace.models.edits import Edit, average_of, edited
 from hatspace.models.model import Model
 from hatspace.models.plan import Plan, plan_model, resolve
 from hatspace.models.problem import build_problem
 from hatspace.models.summary import plan_terms, summarise
-from hatspace.scenes.methods import run_method
-from hatspace.scenes.scene import Data, Scene
+from hatspace.scenes.methods import LEAST_SQUARES, run_method
+from hatspace.scenes.scene import Data, Inference, Scene
 from hatspace.scenes.store import Store
 from hatspace.scenes.tables import explicit_rows, stored_rows, whole_table
 from hatspace.tables.batch import Batch
@@ -142,8 +144,40 @@ class Study:
         value = self.problem.r_squared(self.squares)
         return None if value is None else round(value, 13) + 0.0
 
+    @property
+    def inference(self) -> Inference:
+        return self.scene.view.inference if self.scene.method.name in LEAST_SQUARES else "none"
+
+    @cached_property
+    def tested(self) -> tuple[str, ...]:
+        chosen, features = self.scene.view.tested, self.plan.features
+        return features[-1:] if chosen is None else tuple(f for f in features if f in chosen)
+
+    @cached_property
+    def tested_terms(self) -> list[int]:
+        if self.inference != "compare":
+            return []
+        return [at for at, term in enumerate(self.plan.terms) if term.column in self.tested]
+
+    @cached_property
+    def nested(self) -> Nested | None:
+        return nest(self.problem, self.tested_terms) if self.tested_terms else None
+
+    @cached_property
+    def region(self) -> Region | None:
+        return find_region(self.problem, self.frame) if self.inference == "region" else None
+
     @cached_property
     def pair(self) -> list[int]:
+        """The terms to draw. Only those that are not tested may be held fixed."""
+        chosen = self._chosen_pair()
+        return (
+            sorted([*dict.fromkeys((*self.tested_terms, *chosen))][:2])
+            if self.tested_terms
+            else chosen
+        )
+
+    def _chosen_pair(self) -> list[int]:
         names, terms = self.plan.names, self.plan.terms
         chosen = [
             names.index(name) for name in dict.fromkeys(self.scene.view.pair) if name in names
@@ -157,6 +191,8 @@ class Study:
 
     @cached_property
     def frame(self) -> Frame:
+        if self.nested is not None and len(self.tested_terms) > 2 and len(self.problem.y) > 3:
+            return triangle_frame(self.nested, len(self.samples))
         framing = self.scene.view.framing
         # A relation made by a drag must not bring new arrows into the picture under the pointer.
         release = framing is None or len(framing.stretch) > len(self.pair)

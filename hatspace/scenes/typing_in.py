@@ -22,12 +22,12 @@ def set_cell(study: Study, sample: int, column: str, value: Text) -> Scene:
         raise InputError(f"The column {column!r} cannot be typed in.")
     cells = list(data.columns[column])
     is_text = study.table.columns[column].is_text
-    cells[_checked(study, sample)] = value.strip() or None if is_text else _number(value)
+    cells[_checked(study, sample)] = value.strip() or None if is_text else typed_number(value)
     return _with_samples(study, replace(data, columns={**data.columns, column: cells}))
 
 
 def set_weight(study: Study, sample: int, value: Text) -> Scene:
-    data, weight = study.scene.data, _number(value)
+    data, weight = study.scene.data, typed_number(value)
     if weight is None or weight < 0:
         raise InputError("A weight is a number that is 0 or more.")
     weights = list(data.weights or [1.0] * len(data.rows))
@@ -90,9 +90,9 @@ def _checked(study: Study, sample: int) -> int:
     return sample
 
 
-def _number(text: str) -> float | None:
+def typed_number(text: str) -> float | None:
     """
-    >>> _number("1/4"), _number(" −2.5"), _number("")
+    >>> typed_number("1/4"), typed_number(" −2.5"), typed_number("")
     (0.25, -2.5, None)
     """
     if not (tidy := text.strip().replace(MINUS, "-")):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from geometry.descent import descend
-from hatspace.scenes.axes import clipped, draw_axes
+from hatspace.scenes.axes import clipped, draw_axes, segments_of
 from hatspace.scenes.picture import Picture
 from hatspace.scenes.study import Study
 from solvers.arrays import Array
@@ -18,8 +18,7 @@ def draw_valley(study: Study) -> Picture:
     reach = 1.4 * walk.reach
 
     def segments(points: Array) -> Array:
-        placed = (points - middle) / reach
-        return clipped(np.stack([placed[:-1], placed[1:]], axis=1))
+        return clipped(segments_of((points - middle) / reach))
 
     picture = Picture(2, "The valley", _CAPTION, square=True)
     names = [f"θ of {study.labels[study.plan.names[term]]}" for term in study.pair]

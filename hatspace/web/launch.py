@@ -6,7 +6,7 @@ import socket
 import threading
 import time
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -43,6 +43,7 @@ def launch(
     *,
     browser: bool = True,
     block: bool | None = None,
+    lessons: Mapping[str, str] | None = None,
 ) -> RunningApp:
     listener, prefix = _listen(host, port), tidy_prefix(prefix)
     bound, port = listener.getsockname()[:2]
@@ -57,7 +58,7 @@ def launch(
         else _origin(_own_address() if address.is_unspecified else bound, port)
     )
     try:
-        application = create_server(opening, prefix, [*allow_hosts], room, bool(on_hub))
+        application = create_server(opening, prefix, [*allow_hosts], room, bool(on_hub), lessons)
     except InputError:
         listener.close()
         raise

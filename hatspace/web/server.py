@@ -4,7 +4,7 @@ import asyncio
 import mimetypes
 import re
 import sys
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -37,6 +37,7 @@ def create_server(
     allow_hosts: Iterable[str] = (),
     room_origin: str | None = None,
     prefix_is_secret: bool = False,
+    lessons: Mapping[str, str] | None = None,
 ) -> FastAPI:
     prefix, store, scene = tidy_prefix(prefix), Store(), example_scene()
     if opening is not None:
@@ -45,7 +46,7 @@ def create_server(
         with suppress(InputError):
             _ = Study(scene, store).problem
     workers = Workers()
-    site = Site(store, scene, workers.run, prefix, room_origin)
+    site = Site(store, scene, workers.run, prefix, room_origin, lessons or {})
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
 

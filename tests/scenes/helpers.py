@@ -2,7 +2,7 @@ import numpy as np
 import orjson
 from dash.development.base_component import Component
 
-from hatspace.lessons.library import ALL_ACTIONS
+from hatspace.lessons.stepping import ALL_ACTIONS
 from hatspace.models.model import Model
 from hatspace.pages.explore.frames import frame_of
 from hatspace.pages.views import View

@@ -7,9 +7,10 @@ import pytest
 
 from hatspace import InputError
 from hatspace.lessons.facts import Facts
-from hatspace.lessons.library import all_steps, lessons, replayed
+from hatspace.lessons.library import all_steps, lessons
+from hatspace.lessons.stepping import replayed
 from hatspace.lessons.working import show_working
-from tests.scenes.helpers import after, drawn, elements, example, study_of, tips, words
+from tests.scenes.helpers import after, drawn, elements, example, study_of, words
 
 STEPS = all_steps()
 
@@ -33,13 +34,13 @@ def rod_ends(study, colour, style):
 @pytest.mark.parametrize(("name", "at"), STEPS)
 def test_a_step_is_true_before_and_after_its_reveal_and_its_gesture(name, at):
     step, study = lessons()[name].steps[at], at_step(name, at)
-    if step.ask:
+    if step.has_question:
         assert not {"answer", "strayed"} & card_of(study)[1]
         study = after(study, "advance", value=1)
     moved = study.of(replayed(study, step.gesture))
     for each in (study, moved):
         text, classes = card_of(each)
-        assert ("answer" in classes, "strayed" in classes) == (bool(step.ask), False)
+        assert ("answer" in classes, "strayed" in classes) == (step.has_question, False)
         assert not re.search(r"[@\\$]|[ =]\?", text)
     assert step.expect
     for claim in step.expect:
@@ -48,9 +49,9 @@ def test_a_step_is_true_before_and_after_its_reveal_and_its_gesture(name, at):
 
 @pytest.mark.parametrize(("name", "at"), STEPS)
 def test_no_drag_leaves_a_step_quoting_a_number_that_does_not_exist(name, at):
-    study = at_step(name, at, revealed=bool(lessons()[name].steps[at].ask))
+    study = at_step(name, at, revealed=lessons()[name].steps[at].has_question)
     term, onto = study.pair[-1], study.pair[0]
-    moves = [after(study, "drag_y", to=(tips(study)["y"] * [1, 1, -1]).tolist())]
+    moves = [after(study, "drag_y", to=[0.3, 0.2, -0.9])]
     if not study.why_locked(term):
         moves += [after(study, "drag_column", term=term, onto=onto, share=s) for s in (0, 0.5)]
     for moved in moves:

@@ -5,7 +5,7 @@ from hatspace.scenes.examples import EXAMPLES
 from hatspace.scenes.placement import place
 from tests.scenes.helpers import after, every_row, example, independent_rss, simulated, study_of
 
-STUDIES = {name: lambda name=name: example(name) for name in EXAMPLES} | {
+STUDIES = {name: lambda name=name: example(name) for name in EXAMPLES if name != "plots"} | {
     "stored, one feature": lambda: study_of(simulated(3000, 1)),
     "stored, three features": lambda: study_of(simulated(3000)),
     "stored, no intercept": lambda: study_of(simulated(3000, 2), intercept=False),

@@ -25,6 +25,7 @@ from hatspace.scenes.study import Study
 from hatspace.wording import counted
 
 _FINDINGS_OPEN = 5
+_ON_EXPLORE = ("set_pair", "show_region", "compare_models")
 _LISTINGS = ("coefficients", "checklist", "indices")
 _GRAPHS = (*CHARTS, "shake", "shake-fit", "path", "path-error")
 _PANELS = ("model", "findings", "remedies", "comparison", "flips", *_LISTINGS)
@@ -117,7 +118,7 @@ def _findings(study: Study) -> list[Component]:
 def _finding(study: Study, finding: Finding, place: str) -> Component:
     buttons = []
     for offer in offers(study, study.report, finding):
-        action = offer.action | ({"go": "explore"} if offer.action["type"] == "set_pair" else {})
+        action = offer.action | ({"go": "explore"} if offer.action["type"] in _ON_EXPLORE else {})
         buttons.append(button(offer.label, action, f"finding {place}", title=offer.hint))
     described = document.finding(finding)
     attributes = {name: value for name, value in described.items() if name.startswith("data-")}
@@ -142,7 +143,9 @@ def body() -> Component:
         for name, chart in CHARTS.items()
     ]
     path = beside(graph("path", "Coefficients against λ"), graph("path-error", "Error against λ"))
-    shaken = beside(graph("shake", "The coefficients’ cloud"), graph("shake-fit", "Py’s cloud"))
+    shaken = beside(
+        graph("shake", "The coefficients’ cloud"), graph("shake-fit", "The fit’s cloud")
+    )
     fitted = [
         card(
             html.Div(id="remedies"),

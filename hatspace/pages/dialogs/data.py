@@ -16,7 +16,7 @@ from hatspace.scenes.examples import EXAMPLES
 from hatspace.tables.options import LISTS
 from hatspace.wording import shortened
 
-_FORMATS = "CSV, xlsx, Parquet, Stata, SPSS, SAS or a saved scene. Or drop it on the page."
+_FORMATS = "CSV, xlsx, Parquet, Stata, SPSS, SAS, a scene or a lesson. Or drop it on the page."
 
 
 def register(app: Dash) -> None:
@@ -72,7 +72,7 @@ def body() -> list[Component]:
 
 def result(reading: Reading) -> list[Component]:
     if "opened" in reading:
-        title = html.H3(f"Opened the scene {reading['opened']}", className="grow")
+        title = html.H3(f"Opened {reading['opened']}", className="grow")
         return [row(title, command("Done", "showDialog", None, place="done", className="main"))]
     if "answers" in reading:
         return _question(reading)

@@ -8,24 +8,30 @@ from dash.development.base_component import Component
 from hatspace.errors import InputError
 from hatspace.pages.controls import aria, command, in_browser, problem, row
 from hatspace.pages.diagnose.model_panel import target_choice
-from hatspace.pages.dialogs import data
+from hatspace.pages.dialogs import data, editor
 from hatspace.pages.dialogs.share import share
 from hatspace.pages.dialogs.working import working
 from hatspace.pages.site import Site
 from hatspace.pages.views import Shown, View, renders
 
-_BLANK: Shown = {"share.children": None, "working.children": None, "reading-target.children": None}
+_BLANK: Shown = {
+    "share.children": None,
+    "working.children": None,
+    "reading-target.children": None,
+} | editor.BLANK
 
 
 def register(app: Dash, site: Site) -> list[Component]:
     def render(view: View, name: str, address: str) -> Shown:
+        if name == "editor":
+            return editor.render(view)
         if name == "data":
             return {"reading-target.children": target_choice(view.study, "reading")}
         try:
             if name == "share":
                 page = site.path_of(view.page)
-                return {"share.children": share(view.study.scene, address, page, site.room_origin)}
-            return {"working.children": working(view.study)}
+                return {"share.children": share(view.study, address, page, site.room_origin)}
+            return {"working.children": working(view.study, view.page)}
         except InputError as error:
             return {f"{name}.children": problem(str(error))}
 
@@ -33,8 +39,10 @@ def register(app: Dash, site: Site) -> list[Component]:
     renders(app, site, "dialog-view", render, _BLANK, "share.children", asked)
     app.clientside_callback(in_browser("openDialog"), Input("dialog", "data"))
     data.register(app)
+    editor.register(app)
     return [
         _dialog("data", "Data", *data.body()),
+        _dialog("editor", "Write a lesson", *editor.body()),
         _dialog("share", "Keep and share", html.Div(id="share", className="stack")),
         _dialog(
             "working", "The working, in exact fractions", html.Div(id="working", className="stack")

@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from hatspace.lessons.library import has_own_numbers
+from hatspace.lessons.stepping import restarted
 from hatspace.pages.controls import button, command, row
 from hatspace.scenes.links import link_of
-from hatspace.scenes.scene import Scene
+from hatspace.scenes.study import Study
 
 _HOLDS = "The link holds the whole scene, data included."
 _LOCAL = " Its address works on this computer only. To reach a class, start Hatspace with "
@@ -16,11 +18,18 @@ _PRIVATE = (
     "This is your own data, so it stays out of the address. "
     "Anyone who gets a link to it can read it."
 )
+_OWN_NUMBERS = (
+    "Each student who opens it gets numbers of their own. To give a student the same ones each "
+    "time, put ?seed=NAME before the #."
+)
 _TOO_LARGE = "This scene is too large for a link. Save it as a file, and open that under Data."
 
 
-def share(scene: Scene, address: str, path: str, room_origin: str | None) -> list[Component]:
+def share(study: Study, address: str, path: str, room_origin: str | None) -> list[Component]:
     """A link from the teacher's own browser must name the address that the room can reach."""
+    scene, is_for_a_class = study.scene, has_own_numbers(study.scene)
+    if is_for_a_class:
+        scene = restarted(study, seed=None)
     files = row(
         command("Save picture (PNG)", "savePicture"), command("Save scene file", "save", "scene")
     )
@@ -44,6 +53,7 @@ def share(scene: Scene, address: str, path: str, room_origin: str | None) -> lis
     return [
         row(html.Label(field, className="grow"), command("Copy", "copy", "link")),
         html.P([_HOLDS, *caveat], className="quiet"),
+        html.P(_OWN_NUMBERS, className="quiet", hidden=not is_for_a_class),
         _qr_code(link),
         files,
     ]

@@ -1,5 +1,6 @@
 """The panel that judges P, with the reason for what it finds."""
 
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from geometry.checks import PASS_MARK, Checks, check_projector
@@ -35,8 +36,14 @@ _ALL_ROWS_ENTRIES = 4_000_000
 
 def checks_panel(study: Study, on_all_rows: bool = False) -> list[Element]:
     checks = _on_all_rows(study) if on_all_rows else study.checks
+    laws = dict(LAWS)
+    if study.nested is not None:
+        laws["nested"] = ("P·P₁ = P₁", "the smaller model lies inside")
+        if checks.errors:
+            nesting = {"nested": study.nested.nesting_error(study.fit)}
+            checks = replace(checks, errors=checks.errors | nesting)
     rows = []
-    for name, (law, meaning) in LAWS.items():
+    for name, (law, meaning) in laws.items():
         holds, error = checks.holds(name), checks.errors.get(name)
         verdict, mark = _VERDICTS[False if study.failure else holds]
         unmeasured = "no P" if study.failure else verdict
@@ -84,6 +91,6 @@ def _reason(study: Study, checks: Checks) -> str:
         return f"{study.failure} This method has no P, so the default’s fit is drawn."
     if not checks.errors:
         return f"{study.fit.note} An unfinished iteration is no projector."
-    if all(map(checks.holds, LAWS)):
+    if all(map(checks.holds, checks.errors)):
         return _ROUNDING
     return _REASONS.get(study.scene.method.name, "The columns are so close that rounding shows.")

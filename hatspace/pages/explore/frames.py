@@ -3,23 +3,31 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import orjson
 
 from hatspace.elements import tag
-from hatspace.lessons.library import Step, current_step
+from hatspace.lessons.files import Step
+from hatspace.lessons.library import current_step
 from hatspace.pages.components import trees
 from hatspace.pages.explore.checks import checks_panel
 from hatspace.pages.explore.lesson_card import step_words
 from hatspace.pages.explore.options import sliders
 from hatspace.pages.explore.readouts import notice, readouts
 from hatspace.pages.explore.samples import sample_table
+from hatspace.pages.explore.tests_panel import anova_table, region_table
+from hatspace.pages.notated import notated
 from hatspace.scenes.actions import apply
 from hatspace.scenes.data_space import DataView, draw_data_space
+from hatspace.scenes.ellipse import draw_circle, draw_ellipse
+from hatspace.scenes.groups import draw_groups, is_one_way
+from hatspace.scenes.overlays import draw_overlay, draw_solutions
 from hatspace.scenes.picture import Picture
 from hatspace.scenes.placement import place
 from hatspace.scenes.sample_space import draw_sample_space, draw_shadows
 from hatspace.scenes.study import Study
+from hatspace.scenes.triangle import draw_triangle
 from hatspace.scenes.valley import draw_valley
 
 
@@ -35,20 +43,21 @@ class Frame:
 def answer_drag(study: Study, message: Mapping[str, Any]) -> bytes:
     """A message in and a frame out, whatever carries them. `study` is the scene at the grab."""
     moved = study.of(apply(study, message["action"]))
-    return orjson.dumps(frame_of(moved, str(message.get("page"))))
+    return orjson.dumps(notated(vars(frame_of(moved, str(message.get("page")))), moved))
 
 
 def frame_of(study: Study, page: str = "explore") -> Frame:
     step = shown_step(study, page)
     hidden = hidden_layers(study, step)
     concealed = "fit" in hidden
-    said = "" if concealed else notice(study)
+    # A step about the region says these things itself, when their time comes.
+    said = "" if concealed or (step and study.region) else notice(study)
     contents: dict[str, Any] = {
         "notice": trees([tag("p", said)] if said else []),
-        "readouts": trees([readouts(study, concealed)]),
+        "readouts": trees(_readouts(study, concealed)),
         "checks": trees(checks_panel(study)),
         "samples": sample_table(study, concealed),
-        "step": trees(step_words(study, step)) if step else [],
+        "step": trees([tag("div", *step_words(study, step), class_="step")]) if step else [],
     }
     for slider in sliders(study):
         contents[slider.label_id] = trees([slider.caption])
@@ -67,10 +76,45 @@ def hidden_layers(study: Study, step: Step | None) -> set[str]:
     return {"fit"} if study.scene.view.concealed else set()
 
 
+def _readouts(study: Study, concealed: bool) -> list[Element]:
+    if study.nested is not None and not concealed:
+        return anova_table(study, study.nested)
+    if study.region is not None and not concealed:
+        return region_table(study, study.region)
+    return [readouts(study, concealed)]
+
+
 def _pictures(study: Study, step: Step | None, hidden: Set[str]) -> dict[str, Picture]:
-    space = draw_sample_space(study, place(study), hidden)
-    if step is not None and step.shadows:
-        draw_shadows(space, study, place(study))
-    if step is not None and step.valley and len(study.pair) == 2:
-        return {"space": space, "data": draw_valley(study)}
-    return {"space": space, "data": draw_data_space(DataView(study), hidden)}
+    return {
+        "space": _sample_space(study, step, hidden),
+        "data": _second_picture(study, step, hidden),
+    }
+
+
+def _sample_space(study: Study, step: Step | None, hidden: Set[str]) -> Picture:
+    if study.nested is not None and "fit" not in hidden:
+        space = draw_sample_space(study, place(study), {*hidden, "fit", "axes"})
+        draw_triangle(space, study, study.nested)
+    elif study.region is not None and "fit" not in hidden:
+        space = draw_sample_space(study, place(study), {*hidden, "path"})
+        draw_circle(space, study, study.region)
+    else:
+        space = draw_sample_space(study, place(study), hidden)
+    if step is not None:
+        draw_overlay(space, study, step.overlay)
+        if step.shadows:
+            draw_shadows(space, study, place(study))
+    return space
+
+
+def _second_picture(study: Study, step: Step | None, hidden: Set[str]) -> Picture:
+    wanted = step.second_picture if step and len(study.frame.drawn) == 2 else "data"
+    if wanted == "valley":
+        return draw_valley(study)
+    if wanted == "solutions":
+        return draw_solutions(study, with_shortest="path" not in hidden)
+    if study.region is not None and "fit" not in hidden:
+        return draw_ellipse(study, study.region)
+    if (step or study.nested) and is_one_way(study):
+        return draw_groups(study, "fit" in hidden)
+    return draw_data_space(DataView(study), hidden)

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from dash.development.base_component import Component
 
+from geometry.region import MOST_REFITS
 from hatspace.elements import tag
 from hatspace.pages import controls
 from hatspace.pages.components import Markup
@@ -43,11 +44,25 @@ def fit_options(study: Study, in_lesson: bool = False) -> list[Component]:
         )
         for each in sliders(study)
     ]
+    if study.inference == "compare" and not in_lesson:
+        options.append(_tested(study))
+    if study.region is not None:
+        label = "Clear" if study.scene.view.refits == MOST_REFITS else "Shake"
+        hint = "Refit with fresh noise"
+        options.append(controls.row(controls.button(label, {"type": "shake"}, title=hint)))
     method = study.scene.method
     if method.name in ITERATIVE and not in_lesson:
         action = {"type": "toggle", "name": "standardise"}
         options.append(controls.checkbox("Standardise", action, method.standardise))
     return options
+
+
+def _tested(study: Study) -> Component:
+    features = [(name, study.labels[name]) for name in study.plan.features]
+    chooser = controls.choice(
+        "Features to test", {"type": "compare_models"}, features, [*study.tested], multi=True
+    )
+    return controls.row("Test", chooser, className="tested")
 
 
 def sliders(study: Study) -> list[Slider]:
@@ -71,7 +86,11 @@ def sliders(study: Study) -> list[Slider]:
         rate = option("rate", f"Rate {method.rate:g}", method.rate, 0.05, 2.3, 0.05)
         return [steps] if method.name == "cd" else [steps, rate]
     angle = study.column_angle
-    if angle is None or all(map(study.why_locked, study.frame.drawn[:2])):
+    if (
+        angle is None
+        or study.inference == "compare"
+        or all(map(study.why_locked, study.frame.drawn[:2]))
+    ):
         return []
     power = math.log10(max(angle, 1e-9))
     return [Slider("gap", "Close the angle", {"type": "set_gap"}, power, (-7, 2, "any"))]

@@ -5,12 +5,13 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
+from hatspace.lessons.files import Step
 from hatspace.pages import controls
 from hatspace.pages.components import Markup, SampleTable, trees
 from hatspace.pages.controls import aria, button, checkbox, choice, command, in_browser, row, toggle
 from hatspace.pages.explore.checks import can_check_all_rows, checks_panel, spoken_checks
-from hatspace.pages.explore.frames import frame_of, hidden_layers, shown_step
-from hatspace.pages.explore.lesson_card import lesson_header, lesson_list
+from hatspace.pages.explore.frames import Frame, frame_of, hidden_layers, shown_step
+from hatspace.pages.explore.lesson_card import lesson_header, lesson_list, lesson_tools
 from hatspace.pages.explore.options import fit_options
 from hatspace.pages.explore.readouts import notice
 from hatspace.pages.site import Site
@@ -25,8 +26,11 @@ _CONTENTS = ("notice", "readouts", "checks", "samples", "step")
 _FREELY = [{"value": "free", "label": "Move freely"}]
 _HINT = "Drag a point, or an arrow’s ringed tip."
 _VALLEY_HINT = "Slide the steps and the rate."
+_TIP_HINT = "Drag an arrow’s ringed tip."
+_PICTURES = {"none": "Fit", "compare": "Compare two models", "region": "Why overlap hurts"}
 _BLANK: Shown = {
     "drawing.data": None,
+    "heat.title": "",
     "scenes-page.data-beside": "",
     **{f"{name}.content": None for name in _CONTENTS},
     **{f"{name}-title.children": None for name in _STAGES},
@@ -37,6 +41,9 @@ _BLANK: Shown = {
         for name in (
             "scenes-problem",
             "hint",
+            "checks-title",
+            "fit-title",
+            "lesson-tools",
             "toggles",
             "pair",
             "sample-tools",
@@ -83,7 +90,10 @@ def render(view: View) -> Shown:
     shown: Shown = {
         "drawing.data": drawing,
         **{f"{name}.content": frame.contents[name] for name in _CONTENTS},
-        "hint.children": _VALLEY_HINT if step and step.valley else _HINT,
+        "hint.children": _hint(frame, step),
+        "checks-title.children": "Is P an orthogonal projection?",
+        "heat.title": "P: blue is positive, orange negative",
+        "fit-title.children": _fit_title(study),
         "toggles.children": _toggles(study),
         "pair.children": _pair(study),
         "sample-tools.children": _sample_tools(study),
@@ -98,7 +108,8 @@ def render(view: View) -> Shown:
         shown[f"{name}-lock.options"] = _locks(picture)
     if view.page == "lessons":
         shown["lesson-header.children"] = lesson_header(scene, step)
-        shown["lesson-list.children"] = None if step else lesson_list()
+        shown["lesson-list.children"] = None if step else lesson_list(view.folder)
+        shown["lesson-tools.children"] = step and lesson_tools(scene, step)
         shown["scenes-page.data-beside"] = step.beside if step else ""
     return shown
 
@@ -166,16 +177,18 @@ def _scene(name: str, dimensions: list[int], *over: Component, footer: list[Any]
 
 def _cards() -> list[Component]:
     def card(name: str, title: str, tools: Component, *body: Component) -> Component:
-        header = html.Header([html.H2(title, className="grow"), tools], className="row")
+        header = html.Header(
+            [html.H2(title, f"{name}-title", className="grow"), tools], className="row"
+        )
         return html.Section([header, *body], f"{name}-card", className="card", **aria(label=title))
 
     heat = controls.moved_graph("heat-graph")
-    hint = "P: blue is positive, orange negative"
-    matrix = html.Div(heat, "heat", role="img", title=hint, **aria(label="P as a heat map"))
+    matrix = html.Div(heat, "heat", role="img", **aria(label="The hat matrix as a heat map"))
     lesson = [
         html.Header(id="lesson-header", className="row"),
         html.Div(id="lesson-list"),
         Markup(id="step"),
+        html.Div(id="lesson-tools"),
     ]
     return [
         html.Section(lesson, "lesson-card", className="card", **aria(label="Lesson")),
@@ -183,7 +196,7 @@ def _cards() -> list[Component]:
         card("fit", "Fit", row(id="fit-tools"), Markup(id="readouts"), html.Div(id="fit-options")),
         card(
             "checks",
-            "Is P an orthogonal projection?",
+            "Checks",
             html.Span("measured live", className="quiet explore-only"),
             html.Div([Markup(id="checks"), matrix], className="judged", tabIndex="0"),
         ),
@@ -192,16 +205,19 @@ def _cards() -> list[Component]:
 
 def _toggles(study: Study) -> list[Component]:
     view = study.scene.view
+    conceal = toggle("Hide answer", {"type": "toggle", "name": "concealed"}, view.concealed)
+    if study.inference != "none":
+        return [conceal]
     return [
         toggle("Guess", {"type": "toggle", "name": "guess"}, view.guess is not None),
-        toggle("Hide answer", {"type": "toggle", "name": "concealed"}, view.concealed),
+        conceal,
         toggle("Project twice", {"type": "toggle", "name": "twice"}, view.twice),
     ]
 
 
 def _pair(study: Study) -> list[Component]:
     names = study.plan.names
-    if len(names) <= 2:
+    if len(names) <= 2 or study.inference == "compare":
         return []
     choices = list(zip(names, distinct_labels(names, 24), strict=True))
     first, second = [*(names[term] for term in study.pair), ""][:2]
@@ -224,6 +240,18 @@ def _sample_tools(study: Study) -> list[Component]:
         button("Add", {"type": "add_sample"}),
         command("Working", "showDialog", "working", title="XᵀX, θ and P as exact fractions"),
     ]
+
+
+def _hint(frame: Frame, step: Step | None) -> str:
+    if frame.pictures["data"].samples:
+        return _HINT
+    return _VALLEY_HINT if step and step.second_picture == "valley" else _TIP_HINT
+
+
+def _fit_title(study: Study) -> list[Component]:
+    chooser = choice("What to show", {"type": "set_inference"}, _PICTURES.items(), study.inference)
+    named = html.Span(_PICTURES[study.inference], className="lessons-only")
+    return [html.Div(chooser, className="explore-only"), named]
 
 
 def _method(study: Study) -> Component:

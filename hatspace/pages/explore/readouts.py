@@ -8,6 +8,7 @@ import numpy as np
 from geometry.conditioning import scaled_condition
 from hatspace.diagnosis.listings import UNDETERMINED
 from hatspace.elements import tag
+from hatspace.pages.explore.tests_panel import region_notice
 from hatspace.scenes.study import Study
 from hatspace.wording import counted, number, subscript
 
@@ -72,6 +73,10 @@ def notice(study: Study) -> str:
         return f"{study.failure} The rank-safe default is drawn in its place."
     if not fit.converged:
         return fit.note + _miss_along_held(study)
+    if study.inference == "region":
+        return region_notice(study)
+    if study.inference == "compare" and study.nested is None:
+        return "Choose a feature to test."
     if rank < count:
         shape = ("only the origin is left", "the plane is now a line")[rank] if rank < 2 else ""
         unknown = counted(int((~problem.span.determined).sum()), "coefficient")

@@ -14,7 +14,7 @@ from hatspace.scenes.picture import listed_points
 from hatspace.scenes.placement import place
 from hatspace.scenes.sample_space import draw_sample_space
 from hatspace.scenes.scene import Camera, Method
-from hatspace.wording import counted, number
+from hatspace.wording import counted, italic, number
 
 
 def render_descent(view: View, rate: float | str, clicks: int | None) -> Shown:
@@ -40,6 +40,7 @@ def render_descent(view: View, rate: float | str, clicks: int | None) -> Shown:
         "picture": asdict(picture),
         "camera": asdict(Camera(pitch=35.0)),
         "trail": listed_points(placement.tip(walk.fitted)),
+        "name": italic("Xθ"),
         "y": placement.point(placement.y).tolist(),
         "texts": [
             f"Step {step}: the loss is {number(least + miss, 6)}. The least is {number(least, 6)}."

@@ -89,7 +89,7 @@ def _descent_card() -> Component:
         className="form",
     )
     pictures = [
-        stage("descent", [3], **aria(label="Xθ crosses the plane")),
+        stage("descent", [3], **aria(label="The fit crosses the plane")),
         graph("contours", "The loss contours"),
         graph("loss", "The loss by step"),
     ]

@@ -1,0 +1,69 @@
+"""Two models compared in sample space: y, Py and P₁y, and the sides between them."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from geometry.nested import Nested
+from hatspace.scenes.picture import Picture
+from hatspace.scenes.placement import place
+from hatspace.scenes.sample_space import SEEN, draw_corner
+from hatspace.scenes.study import Study
+from hatspace.wording import counted, number
+from solvers.arrays import Array
+
+_ARC = 0.24
+
+
+def sides_of(nested: Nested) -> dict[str, tuple[float, int]]:
+    """By name, each side's sum of squares and its dimensions."""
+    problem = nested.problem
+    residual = 0.0 if problem.fits_exactly else problem.least_squares
+    return {
+        "tested": (nested.extra_squares, nested.df),
+        "residual": (residual, problem.spare_rows),
+        "total": (nested.extra_squares + residual, nested.df + problem.spare_rows),
+    }
+
+
+def draw_triangle(picture: Picture, study: Study, nested: Nested) -> None:
+    placement = place(study)
+    origin, y = -placement.centre, placement.point(placement.y)
+    full, small = placement.tip(study.problem.best.fitted), placement.tip(nested.fitted)
+    middle = (y + full + small) / 3
+    mark = "⊥" if study.frame.held.size else ""
+    picture.fitted = full.tolist()
+    if np.linalg.norm(small - origin) > SEEN:
+        picture.rod(origin, small, "guess", "thin")
+        picture.rod(small, y, "guess", "dashed")
+    picture.rod(small, full, "fit", "bar")
+    picture.rod(full, y, "residual", "bar")
+    for name, point, colour in (("Py", full, "fit"), ("P₁y", small, "guess")):
+        picture.rod(point, point, colour, "ball")
+        picture.label(name + mark, point, middle, colour, "symbol")
+    if min(np.linalg.norm(full - small), np.linalg.norm(y - full)) > SEEN:
+        draw_corner(picture, full, y, small)
+
+    ends = {"tested": (small, full), "residual": (full, y), "total": (small, y)}
+    colours = {"tested": "fit", "residual": "residual", "total": "guess"}
+    for name, (squares, df) in sides_of(nested).items():
+        start, end = ends[name]
+        text = f"{number(squares)}\n{counted(df, 'dimension')}"
+        picture.label(text, (start + end) / 2, middle, colours[name], "side")
+        light = {"ends": [start.tolist(), end.tolist()], "colour": colours[name]}
+        picture.highlights[f"side-{name}"] = [light]
+    if nested.angle is not None:
+        along = study.frame.coordinates(nested.tested[:, 0]) @ placement.rotation
+        _draw_angle(picture, small, along / np.linalg.norm(along), y - full, nested.angle)
+
+
+def _draw_angle(picture: Picture, corner: Array, along: Array, up: Array, degrees: float) -> None:
+    """From the tested term's own direction, so that it is obtuse when t is negative."""
+    up = up / np.linalg.norm(up)
+    turns = np.radians(np.linspace(0, degrees, 9))[:, None]
+    arc = corner + _ARC * (np.cos(turns) * along + np.sin(turns) * up)
+    for start, end in pairwise(arc):
+        picture.rod(start, end, "muted", "thin")
+    if degrees > 90:
+        picture.rod(corner, corner + 1.5 * _ARC * along, "muted", "dashed")
+    picture.label("φ", arc[4], corner, "muted", "symbol")

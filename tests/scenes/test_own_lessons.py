@@ -1,0 +1,212 @@
+"""A teacher's lessons: the file, its check, the editor's draft, and exercises."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hatspace import InputError
+from hatspace.lessons.exercises import judge
+from hatspace.lessons.files import lesson_text, parse_lesson
+from hatspace.lessons.library import OUR_FOLDER
+from hatspace.lessons.stepping import restarted, scene_at
+from hatspace.lessons.working import show_working
+from hatspace.pages.session import started
+from hatspace.scenes.links import link_of
+from hatspace.scenes.scene import LessonPlace
+from tests.scenes.helpers import after, drawn, elements, example, simulated, words
+from tests.scenes.test_session import Tab
+
+STORED = (Path(__file__).parent / "stored" / "v1-lesson.toml").read_text(encoding="utf-8")
+HEAD = """title = "T"
+summary = "S"
+[[steps]]
+title = "One"
+text = "Fine"
+[[steps]]
+title = "Two"
+"""
+
+
+def opened(source, step=0, seed=None):
+    return example().of(scene_at(example(), LessonPlace("own", step, source=source, seed=seed)))
+
+
+def card(study):
+    return drawn(study, "lessons")["contents"]["step"]
+
+
+def test_our_lessons_and_a_stored_one_pass_the_check(cli, tmp_path):
+    code, output, _ = cli("lessons", "check", OUR_FOLDER)
+    assert (code, output.count("no faults")) == (0, len([*OUR_FOLDER.iterdir()]))
+    (tmp_path / "old.toml").write_text(STORED, encoding="utf-8-sig")
+    assert cli("lessons", "check", tmp_path)[:2] == (0, "old.toml: no faults\n")
+    assert opened(STORED).scene.data.columns == {"t": [0, 1, 2, 3], "b": [6, 0, 0, 1]}
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ('text = "x"\nclaims = ["rank == 3"]', "'rank == 3' is false at the start: rank is 2"),
+        ('text = "x"\nclaims = ["rank is 3"]', "not of the form"),
+        ('text = "x"\nask = "?"\nanswer_claims = ["rss < 1"]', "false after the reveal"),
+        ('text = "@rs@"', "Did you mean 'rss'?"),
+        ('text = "@F@"', "does not determine"),
+        ("text = '$\\frac{1}{$'", "stray brace"),
+        ("text = '$\\thetta$'", "\\thetta is not known"),
+        ('text = "x"\ndo = [{ type = "set_degree", column = "z", value = 2 }]', "no column 'z'"),
+        ('text = "x"\nchecks = "rank"\ngoal = 2', "already met"),
+        (
+            'text = "x"\nown_numbers = true\ndo = [{type = "open_example", value = "line"}]',
+            "12 rows",
+        ),
+        ('text = "x"\nanwser = "y"', "'anwser' is not a field"),
+        ("", "text: Field required"),
+    ],
+)
+def test_the_check_names_the_file_the_step_and_the_cause(cli, tmp_path, step, cause):
+    (tmp_path / "week 1.toml").write_text(HEAD + step)
+    code, output, _ = cli("lessons", "check", tmp_path)
+    assert code == 1
+    assert output.startswith("week 1.toml: Step 2")
+    assert cause in output
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("format = 2\n" + HEAD, "newer Hatspace"),
+        ("title = ", "not valid TOML"),
+        (HEAD + f'text = "{"x" * 2001}"', "at most 2000"),
+        (HEAD + 'text = ""\n' + '[[steps]]\ntitle = ""\ntext = ""\n' * 40, "at most 40"),
+        ("#" * 200_001, "200,000 characters"),
+    ],
+    ids=["newer", "broken", "long text", "many steps", "long file"],
+)
+def test_a_file_past_the_limits_is_refused(source, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_lesson(source)
+
+
+def test_a_lessons_text_stays_text():
+    text = (
+        r"<img src=x> costs $5 and $7. $\text{<script>1</script>}$ $\href{http://a.example}{b}$ "
+        r"$\style{color:red}{c}$ $\includegraphics{d.png}$ $\def\a{\a\a}\a$ me@school@org"
+    )
+    shown = card(opened(HEAD + f"text = '''{text}'''", 1))
+    assert "<img src=x> costs $5 and $7. <script>1</script>" in words(shown)
+    assert "me@school@org" in words(shown)
+    assert not {name for each in elements(shown) for name in each[1]} & {"href", "style", "src"}
+    assert not {each[0] for each in elements(shown)} & {"img", "script", "a", "mglyph"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_right"),
+    [
+        ("10/7, 6/7", True),
+        ("(1.43, 0.857)", True),
+        ("[1.4 .86]", True),
+        ("20 / 14; 8.6e-1", True),
+        ("1.428, 0.857", False),
+        ("1, 0.9", False),
+        ("6/7, 10/7", False),
+        ("1.43", False),
+        ("10/0, 1", False),
+        ("1e99999, 1", False),
+        ("", False),
+    ],
+)
+def test_exact_fractions_and_fair_roundings_are_right(typed, is_right):
+    assert judge(typed, np.array([10 / 7, 6 / 7])).is_right == is_right
+
+
+def test_each_seed_has_small_integers_with_a_tidy_answer_that_the_working_gives():
+    tables = set()
+    for seed in range(40):
+        study = opened(STORED, seed=seed)
+        t, b = map(np.array, study.scene.data.columns.values())
+        theta = np.polyfit(t, b, 1)[::-1]
+        assert np.r_[t, b, theta] == pytest.approx(np.r_[t, b, theta].round())
+        assert 0 < study.squares < 17
+        assert np.abs(b).max() < 20
+        first, second = theta.round().astype(int)
+        assert rf"= \begin{{bmatrix}} {first} \\ {second} \end" in show_working(study).latex
+        assert not after(
+            study, "check_answer", value=f"{first}, {second + 1}"
+        ).scene.lesson.revealed
+        assert "✓" in words(card(after(study, "check_answer", value=f"{first}, {second}")))
+        tables.add((*t, *b))
+    assert len(tables) > 35
+
+
+def test_an_exercise_hides_the_fit_and_says_where_to_look():
+    study = after(opened(STORED), "check_answer", value="4, 1")
+    assert "Look again at entry 2" in words(card(study))
+    assert drawn(study, "lessons")["pictures"]["space"]["fitted"] is None
+
+
+def test_a_drag_to_the_goal_is_noticed():
+    study = opened(STORED, 1)
+    assert "It is 0.429 now" in words(card(study))
+    assert "level" not in words(card(study))
+    level = after(study, "set_cell", sample=2, column="y", value="-0.8")
+    assert "✓ Reached" in words(card(level))
+    assert "The line is level" in words(card(level))
+
+
+def test_one_link_gives_each_student_their_own_numbers_and_a_name_keeps_them():
+    link, site = link_of(restarted(opened(STORED, seed=5), seed=None)), Tab().site
+
+    def numbers(name=None, link=link):
+        return str(started(site, link, None, name).scene.data.columns)
+
+    assert numbers("anna") == numbers("anna") != numbers("ben")
+    assert len({numbers() for _ in range(5)}) > 1
+    own = started(site, link, None).scene
+    assert numbers(link=link_of(own)) == str(own.data.columns)
+
+
+def test_a_draft_is_written_reordered_saved_and_opened_again():
+    def write(**fields):
+        for field, value in fields.items():
+            tab.do("edit_draft", change="step", field=field, value=value)
+
+    tab = Tab().do("start_draft").type("3").do("edit_draft", change="add")
+    write(title="First", text='Say "$\\theta$"\nis @thetaB@')
+    tab.do("open_example", value="study").do("compare_models", value=["reading"]).do(
+        "use_least_squares"
+    )
+    tab.do("edit_draft", change="add")
+    write(title="Second", checks="F", goal="1/2")
+    tab.do("edit_draft", change="move", by=-1).reload().do("edit_draft", change="remove").do("undo")
+    source = lesson_text(tab.session.now["draft"]["lesson"])
+    second, first = parse_lesson(source).steps
+    assert (second.title, second.goal, second.scene.view.tested) == ("Second", 0.5, ("reading",))
+    assert (first.text, first.scene.data.columns["y"]) == (
+        'Say "$\\theta$"\nis @thetaB@',
+        [3, 4, 2],
+    )
+
+    assert link_of(tab.do("try_draft").scene) is None
+    assert link_of(
+        tab.do("set_private", "lessons", value=False).do("advance", "lessons", value=1).scene
+    )
+    other = Tab()
+    other.site.lessons = {"mine": source}
+    other.do("open_lesson", name="mine").do("edit_lesson")
+    assert lesson_text(other.session.now["draft"]["lesson"]) == source
+
+
+def test_a_step_refuses_a_table_that_it_cannot_hold():
+    with pytest.raises(InputError, match="this many rows"):
+        Tab().upload(simulated(3000)).do("edit_draft", change="add")
+
+
+def test_the_notation_outlasts_undo_and_lessons():
+    tab = Tab().type("1").do("set_notation", value="statistics")
+    for kind, arguments in (
+        ("undo", {}),
+        ("go_to_step", {"name": "leverage"}),
+        ("leave_lesson", {}),
+    ):
+        assert tab.do(kind, **arguments).scene.view.notation == "statistics"
