@@ -167,16 +167,21 @@ class _Rows:
         telling = present & (20 * rounding < self._high - self._low)
         compared = np.where(is_sum, present.sum(axis=1), telling.sum(axis=1))
 
-        def agrees(start: Indices, stop: Indices, half_will_do: Mask | bool = False) -> Mask:
+        def agrees(start: Indices, stop: Indices, is_whole: bool = False) -> Mask:
             sums, counts = (kept[stop] - kept[start] for kept in (self._sums, self._counts))
             as_mean = telling & (counts > 1) & (abs(sums / counts.clip(1) - values) <= rounding)
             as_sum = is_sum[:, None] & (counts > 0) & (abs(sums - values) <= _SLACK * abs(values))
             matches = as_sum | as_mean
-            is_evidence = (matches & (values != 0)).any(axis=1)
-            return is_evidence & (2 * matches.sum(axis=1) + half_will_do > compared)
+            evidence = (matches & (values != 0)).sum(axis=1)
+            is_most = 2 * matches.sum(axis=1) > compared
+            if not is_whole:
+                # There are several groups to try, so one match may be chance.
+                return is_most & (evidence >= present.sum(axis=1).clip(1, 2))
+            has_a_sum = (as_sum & (values != 0)).any(axis=1)
+            is_half = 2 * matches.sum(axis=1) >= compared
+            return (is_most & (evidence > 0)) | (has_a_sum & is_half)
 
-        # There are several groups to try, so with them half of the columns may be chance.
-        of_all = agrees(np.zeros_like(at), np.full_like(at, end), half_will_do=is_sum)
+        of_all = agrees(np.zeros_like(at), np.full_like(at, end), is_whole=True)
         return of_all | agrees(above, at) | agrees(at, below) | agrees(previous + 1, at)
 
     def tower(self, places: list[int]) -> bool:
