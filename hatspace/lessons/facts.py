@@ -47,6 +47,14 @@ def _guess_miss(study: Study) -> Array:
     return study.problem.y - (study.problem.best.fitted if study.guess is None else study.guess)
 
 
+def _angle_of_first_feature(study: Study) -> float:
+    features = study.problem.varying_terms[:, int(study.problem.has_intercept) :]
+    angle = (
+        angle_between(_varying(study, study.problem.y), features[:, 0]) if features.size else None
+    )
+    return np.nan if angle is None else angle
+
+
 def _size(values: Array) -> float:
     return float(np.linalg.norm(values))
 
@@ -79,6 +87,7 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "residualSum": lambda s: s.problem.ones @ s.fit.residual,
     "mean": lambda s: s.problem.y.mean(),
     "rSquared": lambda s: s.r_squared,
+    "rSquaredAlone": lambda s: np.cos(np.radians(_angle_of_first_feature(s))) ** 2,
     "fitAngle": lambda s: angle_between(_varying(s, s.problem.y), _varying(s, s.fit.fitted)),
     "cosSquared": lambda s: np.cos(np.radians(FACTS["fitAngle"](s) or 0)) ** 2,
     "dropAngle": _drop_angle,

@@ -13,7 +13,7 @@ from hatspace.scenes.study import Study
 from hatspace.wording import subscript
 from solvers.arrays import Array
 
-Overlay = Literal["", "q1", "split", "q2", "along q", "left null"]
+Overlay = Literal["", "q1", "split", "q2", "along q", "left null", "component"]
 
 
 def gram_schmidt(columns: Array) -> tuple[Array, Array]:
@@ -26,8 +26,23 @@ def gram_schmidt(columns: Array) -> tuple[Array, Array]:
 def draw_overlay(picture: Picture, study: Study, overlay: Overlay) -> None:
     if overlay == "left null":
         _draw_left_null_space(picture, study)
+    elif overlay == "component":
+        _draw_kept_component(picture, study)
     elif overlay and len(study.frame.plane) == len(study.frame.drawn) == 2:
         _draw_gram_schmidt(picture, study, overlay)
+
+
+def _draw_kept_component(picture: Picture, study: Study) -> None:
+    """The line that principal components project onto, when they keep one of two."""
+    method, placement = study.scene.method, place(study)
+    features = len(study.plan.terms) - study.problem.has_intercept
+    if method.name != "pcr" or features != 2 or method.components not in (None, 1):
+        return
+    origin = -placement.centre
+    along = placement.tip(study.fit.fitted) - origin
+    along /= np.linalg.norm(along) or 1.0
+    picture.rod(origin - 0.3 * along, origin + 2.2 * along, "guess", "thin")
+    picture.label("first component", origin + 2.2 * along, origin, "guess")
 
 
 def _draw_gram_schmidt(picture: Picture, study: Study, stage: Overlay) -> None:

@@ -30,5 +30,5 @@ def draw_valley(study: Study) -> Picture:
     picture.stroke("step", stops[np.abs(stops).max(axis=1) <= 1])
     best = (walk.best - middle) / reach
     picture.stroke("best", best)
-    picture.label("least", best, -middle / reach, "fit")
+    picture.label("least", best, best + np.array([-1.0, 1.0]), "fit")
     return picture

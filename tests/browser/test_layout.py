@@ -65,6 +65,9 @@ def test_explore_fits(page, size):
     page.drag("y", [5, 5])
     assert page.run(FAULTS) == []
     assert page.press("Present").run(FAULTS) == []
+    page.press("Present").act(type="open_example", value="study")
+    for picture in ("Compare", "Why"):
+        assert page.choose("What to show", picture).run(FAULTS) == []
 
 
 def test_the_notice_never_covers_py(page):
