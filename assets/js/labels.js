@@ -6,7 +6,8 @@ const TURNS = [0, 40, -40, 80, -80, 125, -125, 180].map((degrees) => (degrees * 
 const STRAIGHT_OUT = [0, 1];
 /** A turn and a multiple of the gap. An axis title stays outside its axis, past the ticks. */
 const TRIES = {
-  usual: TURNS.map((turn) => [turn, 1]),
+  usual: [1, 2.2].flatMap((reach) => TURNS.map((turn) => [turn, reach])),
+  side: [1, 2.5, 4].flatMap((reach) => TURNS.slice(0, 5).map((turn) => [turn, reach])),
   tick: [STRAIGHT_OUT],
   title: [1, 1.5, 2].flatMap((reach) => TURNS.slice(0, 3).map((turn) => [turn, reach])),
 };

@@ -64,7 +64,10 @@ class Page:
             (each) => (each.ariaLabel ?? each.textContent).trim().startsWith(arguments[0])
                 && each.getClientRects().length
                 && getComputedStyle(each).visibility === 'visible')"""
-        self.wait(lambda: self.run(script, label, within)).click()
+        found = self.wait(lambda: self.run(script, label, within))
+        # Unlike the driver's own scrolling, this allows for a table's fixed heading.
+        self.run("arguments[0].scrollIntoView({block: 'nearest'})", found)
+        found.click()
         return self.settle()
 
     def choose(self, label, option):

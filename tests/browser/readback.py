@@ -15,6 +15,9 @@ return {
     data: traces(hatspace.stages.data),
     labels: hatspace.stages.data.picture.labels,
     tips: Object.fromEntries(hatspace.stages.space.picture.handles.map((h) => [h.name, h.at])),
+    // The sheet is drawn this far straight back, so that it does not cut through what lies on it.
+    behind: ((s) => s.eye.map((v) => -7 * v * s.style.weight / s.pixels))(
+        hatspace.stages.space.surface),
     origin: hatspace.stages.space.picture.origin,
     colours: {fit: colour('fit'), y: colour('y')},
     heat: heat?.calcdata[0][0].z,
@@ -136,12 +139,11 @@ def check_sample_space(shown, truth):
     scale = np.linalg.norm(y) / np.linalg.norm(drawn_y)
     sides = scale * np.linalg.norm([drawn_fit, drawn_y - drawn_fit], axis=1)
     assert sides == pytest.approx([np.linalg.norm(fitted), truth.rss**0.5], abs=1e-4 * scale)
-    corners = points(shown["space"]["sheet"]) - origin
+    corners = points(shown["space"]["sheet"]) - origin - shown["behind"]
     if corners.max() < 50:
         normal = np.cross(corners[1] - corners[0], corners[2] - corners[0])
         normal /= np.linalg.norm(normal)
-        # The sheet is drawn a few pixels behind what lies on it.
-        assert corners @ normal == pytest.approx(0, abs=0.05)
+        assert corners @ normal == pytest.approx(0, abs=1e-3)
         for name, tip in shown["tips"].items():
             if name.startswith("column"):
                 assert (tip - origin) @ normal == pytest.approx(0, abs=1e-3)

@@ -29,7 +29,7 @@ const parts = all(`.bar :is(a, button), #scenes-page :is(header h2, header p, .r
 const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.3 * Math.min(a.height, b.height);
 parts.forEach(([one, boxes], at) => parts.slice(at + 1).forEach(([other, others]) => {
-    if (boxes.some((a) => others.some((b) => overlap(a, b)))) {
+    if (!one.contains(other) && boxes.some((a) => others.some((b) => overlap(a, b)))) {
         faults.push(`${name(one)} overlaps ${name(other)}`);
     }
 }));
@@ -49,7 +49,7 @@ def test_every_lesson_state_fits_a_projector_in_both_themes(page, size):
         place = page.scene["lesson"]
         for theme in ("dark", "light"):
             if faults := page.run(in_theme, theme):
-                found[str(place), theme] = faults
+                found[f"{place and place['name']} {place and place['step']} {theme}"] = faults
         states += 1
         if not page.keys(Keys.PAGE_DOWN).scene["lesson"]:
             break
