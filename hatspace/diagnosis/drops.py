@@ -6,7 +6,7 @@ from hatspace.diagnosis.case import Case
 from hatspace.wording import counted, listed, number
 
 _COSTLY = 0.1
-"""A drop that takes more than this from R², and more than luck would, is not offered."""
+"""Drops that together take more than this from R², and more than luck would, are not offered."""
 
 
 def lost_share(case: Case, features: Iterable[str]) -> float:
@@ -17,15 +17,15 @@ def lost_share(case: Case, features: Iterable[str]) -> float:
     return problem.loss_without(terms) / problem.total_squares
 
 
-def is_costly(case: Case, name: str, before: float, after: float, partly: bool) -> bool:
-    """From the shares lost without the drop and with it.
+def is_costly(case: Case, names: list[str], before: float, after: float, partly: bool) -> bool:
+    """From the shares lost without these drops and with them.
 
     A feature that overlaps only `partly` takes with it contrasts that nothing was wrong with, so
     its loss is measured against what the model leaves unexplained.
     """
     fit = case.problem.r_squared(case.problem.least_squares)
     unexplained = 1 - (fit or 0.0) + before
-    by_luck = len(case.plan.places[name]) * unexplained / max(case.problem.spare_rows, 1)
+    by_luck = len(case.terms_of(names)) * unexplained / max(case.problem.spare_rows, 1)
     return after - before > max(_COSTLY * (unexplained if partly else 1), 4 * by_luck, 1e-9)
 
 

@@ -58,6 +58,8 @@ class NearSearch:
     """A drop's cost is reckoned without these, beside which nothing else seems to matter."""
     findings: list[Finding] = field(default_factory=list)
     removed: set[str] = field(default_factory=set)
+    dropped: list[str] = field(default_factory=list)
+    """Those offered so far. They are safe together, and so is any part of them."""
     unfinished: bool = False
 
     @cached_property
@@ -161,19 +163,34 @@ class NearSearch:
         if not free:
             self.removed.add(candidates[0])
             return replace(found, advice=why_kept(case, candidates))
-        name = min(free, key=lambda name: (self._costs.get(name, 0), len(case.plan.places[name])))
+        costs = self._costs(free)
+        name = min(free, key=lambda name: (costs.get(name, 0), len(case.plan.places[name])))
         self.removed.add(name)
         if name in self.leaks:
             return replace(found, drops=(name,), advice=f"Dropping the leak takes {name} out.")
         gone = [*self.free_drops, *self.leaks]
         before, after = lost_share(case, gone), lost_share(case, [*gone, name])
-        effect = effect_on_fit(case, after, before)
-        if self.leaks or name in case.undetermined:
-            effect = f"with the {'leak' if self.leaks else 'exact dependencies'} gone, {effect}"
-        if is_costly(case, name, before, after, self._overlaps_partly(name)):
+        effect = self._effect(name, before, after)
+        if is_costly(case, [name], before, after, self._overlaps_partly(name)):
             return replace(found, advice=f"No drop is cheap. Without {name}, {effect}.")
+        together = [*self.dropped, name]
+        in_all = lost_share(case, [*gone, *together]) if self.dropped else after
+        if is_costly(case, together, before, in_all, False):
+            advice = (
+                f"No drop is cheap once {listed(self.dropped, 4)} "
+                f"{'have' if len(self.dropped) > 1 else 'has'} gone. "
+                f"Without {name} as well, {self._effect(name, before, in_all)}."
+            )
+            return replace(found, advice=advice)
+        self.dropped.append(name)
         advice = f"Drop {name}: {with_rows_regained(case, [name], effect)}."
         return replace(found, drops=(name,), advice=advice)
+
+    def _effect(self, name: str, before: float, after: float) -> str:
+        effect = effect_on_fit(self.case, after, before)
+        if self.leaks or name in self.case.undetermined:
+            return f"with the {'leak' if self.leaks else 'exact dependencies'} gone, {effect}"
+        return effect
 
     def _overlaps_partly(self, name: str) -> bool:
         """Whether the other features leave most of its contrasts alone."""
@@ -183,14 +200,21 @@ class NearSearch:
         values = np.linalg.svd(dual.rows[dual.places[name]], compute_uv=False)
         return bool(np.median(values) ** 2 < ALARM / 3)
 
-    @cached_property
-    def _costs(self) -> dict[str, float]:
-        honest = {name: basis for name, basis in self.independent.items() if name not in self.leaks}
-        if not honest:
+    def _costs(self, names: list[str]) -> dict[str, float]:
+        """Of each one's loss, on top of the drops so far."""
+        dual, columns = self._kept, self.case.columns
+        if dual is None:
             return {}
-        dual, columns = Dual.of(honest), self.case.columns
+        for name in [name for name in self.dropped if name in dual.places]:
+            dual = self._kept = dual.without(name)
         y = columns.terms[:, TARGET] @ dual.axes / (columns.length(TARGET) or 1)
-        return {name: settled(round(dual.cost(name, y), 10)) for name in honest}
+        return {n: settled(round(dual.cost(n, y), 10)) for n in names if n in dual.places}
+
+    @cached_property
+    def _kept(self) -> Dual | None:
+        """The features but the leaks. `_costs` takes the drops out as they come."""
+        honest = {name: basis for name, basis in self.independent.items() if name not in self.leaks}
+        return Dual.of(honest) if honest else None
 
 
 def _implied(case: Case, inflation: dict[str, float], leading: float) -> list[str]:
