@@ -2,11 +2,13 @@
 
 import operator
 from functools import reduce
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from geometry.columns import regress
+from geometry.columns import Columns, regress
+from geometry.overlap import ALARM
 from solvers.arrays import Array, Indices, column_lengths, nonzero
 from solvers.standardise import centred
 
@@ -14,6 +16,10 @@ _EXPLAINED = 0.99
 """Of what a column's parents leave unexplained, the share that their product must explain."""
 _POWERS = range(3, 7)
 _MOST_CANDIDATES = 4
+_ALL_BUT_EQUAL = 0.01
+"""The share of a product's squares that a multiple of one part may miss, and still repeat it."""
+_RARELY_OFF = 0.05
+"""The same if the other part is a flag, since the two are then equal wherever it is on."""
 
 
 class Product(NamedTuple):
@@ -80,6 +86,28 @@ def is_product(product: Product, factor: Array) -> bool:
     # A plain product may have been rounded. With offsets to spare, any smooth curve would pass.
     share = 1e-10 if product.multiple is None else 1 - _EXPLAINED
     return miss**2 < share * without**2
+
+
+def repeats_a_part(columns: Columns, term: int, two_valued: dict[int, bool]) -> bool:
+    """Whether a product is all but a multiple of one part, as pay is of hours at a steady rate.
+
+    `two_valued` has an entry for each part. A product that follows a flag is only that group's
+    own slope.
+    """
+    for part, other in permutations(two_valued, 2):
+        pair = columns.terms[:, [part, term]]
+        means = [float(columns.means[at]) * columns.samples**0.5 for at in (part, term)]
+        missed = _share_missed(np.vstack([pair, means]))
+        mostly_on = two_valued[other] and columns.is_flag(other) and missed <= _RARELY_OFF
+        steady = not two_valued[part] and missed <= _ALL_BUT_EQUAL
+        if mostly_on or (steady and _share_missed(pair) <= 1 / ALARM):
+            return True
+    return False
+
+
+def _share_missed(pair: Array) -> float:
+    """Of the second column's squares, by a multiple of the first."""
+    return (regress(pair[:, :1], pair[:, 1])[1] / (float(np.linalg.norm(pair[:, 1])) or 1)) ** 2
 
 
 def _directions(columns: Array) -> Array:

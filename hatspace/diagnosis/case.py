@@ -12,7 +12,7 @@ from geometry.columns import TARGET, Bases, Columns, basis_of
 from geometry.formula import Formula
 from geometry.overlap import ALARM
 from geometry.problem import Problem
-from geometry.products import Product, is_product, likely_products, product_columns
+from geometry.products import Product, is_product, likely_products, product_columns, repeats_a_part
 from geometry.rounding import rounding_steps
 from hatspace.models.passes import Rows
 from hatspace.models.plan import Plan
@@ -143,7 +143,10 @@ class Case:
 
     @cached_property
     def products(self) -> dict[str, tuple[str, ...]]:
-        """Features that are products or powers of others, with those that they are made of."""
+        """Features that are products or powers of others, with those that they are made of.
+
+        One that only repeats a part is overlap like any other, and is not among them.
+        """
         singles = self.terms_of(filter(self.is_single, self.features))
         if (self.inflation[singles] < ALARM).all() and not self.undetermined:
             return {}
@@ -160,6 +163,7 @@ class Case:
         inflated = np.flatnonzero(~(self.inflation[terms] < ALARM / 4))
         firsts = inflated if np.isin(inflated, numeric).all() else numeric
         found: dict[str, tuple[str, ...]] = {}
+        repeats = set()
         for product in likely_products(sample, numeric, firsts):
             (name,) = self.features_of([terms[product.column]])
             parents = self.features_of(terms[at] for at in product.parents)
@@ -167,12 +171,19 @@ class Case:
                 continue
             if self._holds(product, terms):
                 found[name] = self.in_table_order(parents)
-        return found
+                flags = {terms[at]: len(np.unique(sample[:, at])) == 2 for at in product.parents}
+                if repeats_a_part(self.columns, terms[product.column], flags):
+                    repeats.add(name)
+        # A year's cube follows its square, and is a power all the same.
+        return {
+            name: parents
+            for name, parents in found.items()
+            if name not in repeats or _are_akin(found, parents)
+        }
 
     def ancestors(self, features: Iterable[str]) -> set[str]:
         """The features that these are made of, at any remove."""
-        parents = {parent for name in features for parent in self.products.get(name, ())}
-        return parents | self.ancestors(parents) if parents else set()
+        return _ancestors(self.products, features)
 
     def _holds(self, product: Product, terms: list[int]) -> bool:
         """In every row, and not only in the sample."""
@@ -182,6 +193,16 @@ class Case:
         make = partial(product_columns, product=local, centres=np.array([t.lead for t in chosen]))
         factor = self.rows.factor(local, [term._replace(lead=0.0) for term in chosen], make)
         return is_product(product, factor)
+
+
+def _ancestors(made_of: dict[str, tuple[str, ...]], features: Iterable[str]) -> set[str]:
+    parents = {parent for name in features for parent in made_of.get(name, ())}
+    return parents | _ancestors(made_of, parents) if parents else set()
+
+
+def _are_akin(made_of: dict[str, tuple[str, ...]], features: Iterable[str]) -> bool:
+    """Whether one feature goes into all of these."""
+    return bool(set.intersection(*({name} | _ancestors(made_of, [name]) for name in features)))
 
 
 def _loops(parents: dict[str, tuple[str, ...]]) -> bool:

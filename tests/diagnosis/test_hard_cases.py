@@ -45,3 +45,41 @@ def test_small_costs_do_not_add_up_to_a_large_one():
     drops = all_drops(diagnose(columns))
     assert drops
     assert r_squared(columns, drops) > r_squared(columns) - 0.1
+
+
+PRICE = (50 + COUNT / 2).round(2)
+CLOSE = (PRICE * (1 + A / 100)).round(2)
+MOSTLY = 1.0 * (np.arange(ROWS) >= 3)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"part": PRICE, "whole": CLOSE, "ratio": CLOSE / PRICE},
+        {"part": PRICE, "whole": CLOSE, "change": CLOSE / PRICE - 1},
+        {"part": 40 + 5 * A, "rate": 20 + B / 2, "whole": (40 + 5 * A) * (20 + B / 2)},
+        {"part": A, "flag": MOSTLY, "whole": A * MOSTLY},
+        {"part": 50 + 10 * A, "flag": MOSTLY, "whole": (50 + 10 * A) * MOSTLY},
+    ],
+)
+def test_a_product_that_repeats_one_of_its_parts_is_overlap(columns):
+    report = diagnose(columns)
+    assert report.verdict.level == "overlap"
+    assert {"part", "whole"} <= {*report.findings[0].features}
+    assert "product of" not in " ".join(report.false_alarms)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"yr": YEAR, "sq": YEAR**2},
+        {"age": YEAR - 1900, "sq": (YEAR - 1900) ** 2, "cube": (YEAR - 1900) ** 3},
+        {"yr": YEAR, "flag": FLAG, "both": YEAR * FLAG},
+        {"a": 100 + 5 * A, "b": 100 + 5 * B, "both": (100 + 5 * A) * (100 + 5 * B)},
+        {"educ": 12 + 2.7 * A, "exper": COUNT, "both": (12 + 2.7 * A) * COUNT},
+    ],
+)
+def test_true_powers_and_interactions_stay_harmless(columns):
+    report = diagnose(columns)
+    assert max(report.vif.values()) > 10
+    assert report.verdict.level == "clean"
