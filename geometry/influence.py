@@ -57,8 +57,29 @@ def worst_inflation_without(problem: Problem, row: Array, leverage: float, terms
     return float((variances * squares)[terms].max(initial=1.0))
 
 
-def deciding_rows(rows: Array) -> tuple[Mask, int]:
-    """The rows of leverage 1, each of which alone keeps up the rank. And that rank."""
-    u, values, _ = np.linalg.svd(rows / nonzero(column_lengths(rows)), full_matrices=False)
-    axes = u[:, values > 1e-11]
-    return column_lengths(axes.T) ** 2 > 1 - 1e-9, axes.shape[1]
+def outlying_rows(rows: Array, least: float, most: int) -> tuple[Mask, bool]:
+    """Rows taken out in turn, each of the highest leverage left, while that is `least` or more.
+
+    Any of leverage 1 go, and at `most` so many others. Also says if the rest have full rank.
+    """
+    out = np.zeros(len(rows), dtype=bool)
+    while True:
+        rest = rows[~out]
+        u, values, _ = np.linalg.svd(rest / nonzero(column_lengths(rest)), full_matrices=False)
+        axes, places = u[:, values > 1e-11], np.flatnonzero(~out)
+        while True:
+            leverage = np.einsum("ij,ij->i", axes, axes)
+            top = int(np.argmax(leverage))
+            if leverage[top] > 1 - 1e-9:
+                break
+            if leverage[top] < least or most <= 0:
+                return out, axes.shape[1] == rows.shape[1]
+            # The other rows' axes are made orthonormal again, which is cheaper than a new SVD.
+            row = axes[top].copy()
+            axes[top] = 0.0
+            axes += np.outer(axes @ row, row * ((1 - leverage[top]) ** -0.5 - 1) / leverage[top])
+            out[places[top]] = True
+            most -= 1
+        out[places[leverage > 1 - 1e-9]] = True
+        if np.count_nonzero(~out) <= rows.shape[1]:
+            return out, False

@@ -128,8 +128,8 @@ class Case:
         plain = [self.terms[term].is_number and self.terms[term].power == 1 for term in terms]
         return np.where(plain, steps, 0.0)
 
-    def largest_misses(self, formula: Formula) -> list[tuple[int, float]]:
-        """The two rows that it fits worst, and how far its lead is above it there."""
+    def largest_misses(self, formula: Formula, count: int = 2) -> list[tuple[int, float]]:
+        """The rows that it fits worst, and how far its lead is above it there."""
         places = [formula.lead, *formula.terms]
         weights = [1.0, *(-weight for weight in formula.weights)]
         # A power's working column is not the power itself.
@@ -139,7 +139,7 @@ class Case:
         ]
         leads = sum(Fraction(w) * Fraction(t.lead) for w, t in zip(weights, terms, strict=True))
         constant = float(leads - Fraction(formula.constant))
-        return self.rows.largest_misses([*terms, INTERCEPT], np.array([*weights, constant]))
+        return self.rows.largest_misses([*terms, INTERCEPT], np.array([*weights, constant]), count)
 
     @cached_property
     def products(self) -> dict[str, tuple[str, ...]]:

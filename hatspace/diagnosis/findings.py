@@ -64,11 +64,17 @@ class Finding:
     advice: str = ""
     """What to do, and what it costs."""
     cross_table: CrossTable | None = None
-    row: int | None = None
-    """The data row that breaks the rule."""
+    rows: tuple[int, ...] = ()
+    """The data rows that break the rule."""
+
+    @property
+    def row(self) -> int | None:
+        return next(iter(self.rows), None)
 
     @property
     def title(self) -> str:
+        if self.kind != "leak" and len(self.rows) > 1:
+            return f"Exact but for {len(self.rows)} rows"
         return TITLES[self.kind]
 
 

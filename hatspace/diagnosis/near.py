@@ -88,7 +88,8 @@ class NearSearch:
             found = rule_finding(case, rule)
             names = case.features_of([rule.formula.lead, *rule.formula.terms])
             found = self._with_drop(found, names[:1] if len(names) > 2 else names)
-            self.findings.append(replace(found, advice=f"Check that row first. {found.advice}"))
+            rows = "those rows" if len(found.rows) > 1 else "that row"
+            self.findings.append(replace(found, advice=f"Check {rows} first. {found.advice}"))
         if max(self.true_inflation.values(), default=1) < ALARM:
             return
         suspects = alarming(self.judged, case.freedom)

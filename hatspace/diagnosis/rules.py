@@ -1,12 +1,17 @@
-"""Exact rules that one row breaks. Such a row has leverage 1, since it alone keeps up the rank."""
+"""Exact rules that a few rows break.
+
+Those rows alone keep up the rank, so if there are k of them, one has a leverage of 1/k or more.
+"""
 
 from dataclasses import dataclass, replace
+from math import hypot
 
 import numpy as np
 
 from geometry.columns import TARGET, Columns
 from geometry.formula import Formula, holds_nearly
-from geometry.influence import deciding_rows
+from geometry.influence import outlying_rows
+from geometry.overlap import ALARM
 from geometry.relations import relations_among
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.equations import (
@@ -17,19 +22,22 @@ from hatspace.diagnosis.equations import (
     plainest,
 )
 from hatspace.diagnosis.findings import Finding
-from solvers.arrays import Array
+from hatspace.wording import listed
+from solvers.arrays import Array, Mask
 
 _MOST_TERMS = 12
 _MOST_RULES = 12
+_MOST_BREAKS = 8
+_MOST_SET_ASIDE = 40
 _WITNESSES = 9
-"""Each column must leave its commonest value in this many rows, or the rule may be luck."""
+"""For each break, each column must leave its commonest value this often, or the rule may be luck."""
 
 
 @dataclass(frozen=True)
 class BrokenRule:
     formula: Formula
-    row: int
-    miss: float
+    misses: dict[int, float]
+    """By data row, how far the lead is above the rule."""
 
 
 def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
@@ -38,7 +46,7 @@ def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
     if len(terms) < 2 or _needs_no_row(case, case.rows.first(chosen)):
         return []
     rows = case.rows.sample(chosen, case.columns.samples)
-    rows = rows[~deciding_rows(_with_constant(case, rows))[0]]
+    rows = rows[~_possible_breaks(case, rows)[0]]
     if len(rows) < len(terms) + 5:
         return []
     leads = np.array([term.lead for term in chosen])
@@ -65,45 +73,60 @@ def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
         formula = replace(
             local, lead=terms[local.lead], terms=(*(terms[at] for at in local.terms),)
         )
-        (row, miss), (_, second) = case.largest_misses(formula)
+        most = int(np.clip(unusual[support].min() // _WITNESSES, 1, _MOST_BREAKS))
+        largest = case.largest_misses(formula, most + 1)
         dust = 100 * (local.miss + columns.size(columns.dust[local.lead]))
-        if abs(second) <= dust < abs(miss) / 1000:
-            found.append(BrokenRule(formula, row, miss))
+        misses = {row: miss for row, miss in sorted(largest) if abs(miss) > dust}
+        if 0 < len(misses) <= most and min(map(abs, misses.values())) > 1000 * dust:
+            found.append(BrokenRule(formula, misses))
     return found
 
 
 def rule_finding(case: Case, rule: BrokenRule) -> Finding:
-    """The rule is the equation only where it is about the best in its columns, bad row and all."""
+    """The rule is the equation only where it is about the best in its columns, bad rows and all."""
     formula, columns = rule.formula, case.columns
     terms = sorted({formula.lead, *formula.terms} - {TARGET})
-    fits = holds_nearly(columns, formula.lead, formula.terms, columns.size(abs(rule.miss)))
+    fits = holds_nearly(
+        columns, formula.lead, formula.terms, columns.size(hypot(*rule.misses.values()))
+    )
     subject = "This" if fits else equation(formula, case.names, True)
-    side = "high" if rule.miss > 0 else "low"
     words = (
-        f"{in_readable_units(case, formula)}{subject} holds exactly in every row used but data row "
-        f"{rule.row:,}, where {case.names[formula.lead]} is "
-        f"{amount(case, formula.lead, abs(rule.miss), 4)} too {side} for it."
+        f"{in_readable_units(case, formula)}{subject} holds exactly in every row used but "
+        f"{_breaks(case, rule)}."
     )
     best = columns.regress(formula.lead, formula.terms)[1]
+    inflation = (columns.length(formula.lead) / best) ** 2
     return Finding(
-        "broken rule",
+        # Several rows that leave the overlap in plain sight make an ordinary near dependency.
+        "near" if len(rule.misses) > 1 and inflation >= ALARM else "broken rule",
         case.in_table_order(case.features_of(terms)),
         (*terms,),
         None if formula.lead == TARGET else formula.lead,
         equation(formula, case.names, False) if fits else None,
         words,
-        inflation=(columns.length(formula.lead) / best) ** 2,
-        row=rule.row,
+        inflation=inflation,
+        rows=(*rule.misses,),
     )
 
 
+def _breaks(case: Case, rule: BrokenRule) -> str:
+    lead = rule.formula.lead
+    rows = listed(f"{row:,}" for row in rule.misses)
+    errors = listed(
+        f"{amount(case, lead, abs(miss), 4)} too {'high' if miss > 0 else 'low'}"
+        for miss in rule.misses.values()
+    )
+    noun = "rows" if len(rule.misses) > 1 else "row"
+    return f"data {noun} {rows}, where {case.names[lead]} is {errors} for it"
+
+
 def _needs_no_row(case: Case, rows: Array) -> bool:
-    """Whether these rows keep full rank without any one of them. Then so does the whole table."""
-    if len(rows) <= rows.shape[1]:
-        return False
-    deciding, rank = deciding_rows(matrix := _with_constant(case, rows))
-    return rank == matrix.shape[1] and not deciding.any()
+    """Whether these rows keep full rank without any few of them. Then so does the whole table."""
+    return len(rows) > rows.shape[1] + 1 and _possible_breaks(case, rows)[1]
 
 
-def _with_constant(case: Case, rows: Array) -> Array:
-    return np.column_stack([np.ones(len(rows)), rows]) if case.columns.centred else rows
+def _possible_breaks(case: Case, rows: Array) -> tuple[Mask, bool]:
+    """And whether the other rows have full rank."""
+    matrix = np.column_stack([np.ones(len(rows)), rows]) if case.columns.centred else rows
+    spare = (len(matrix) - matrix.shape[1]) // 5
+    return outlying_rows(matrix, 1 / _MOST_BREAKS, min(spare, _MOST_SET_ASIDE))

@@ -99,7 +99,7 @@ def _exact(case: Case, diagnosis: Diagnosis, exact: list[Finding], near: list[Fi
 
 def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:
     steps = []
-    if rows := sorted({found.row for found in near if found.row}):
+    if rows := sorted({row for found in near for row in found.rows}):
         steps.append(f"Check data {'rows' if len(rows) > 1 else 'row'} {listed(rows)}.")
     drops, detail = _drops(near), _SAFE_FOR_PREDICTION
     if any(found.kind == "spectrum" for found in near):
@@ -113,7 +113,8 @@ def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:
     if worst := _worst(diagnosis, near):
         headline = f"Heavy overlap in {_blamed(case, near)}{worst}."
     else:
-        headline = f"One row hides an exact dependency in {_blamed(case, near)}."
+        hide = f"{len(rows)} rows hide" if len(rows) > 1 else "One row hides"
+        headline = f"{hide} an exact dependency in {_blamed(case, near)}."
     return Verdict("overlap", headline, " ".join(steps), detail)
 
 

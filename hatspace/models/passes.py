@@ -76,18 +76,21 @@ class Rows:
             return most
         return min(len(self._gathered(("distinct", most, *terms), terms, hashes, add)), most)
 
-    def largest_misses(self, terms: Sequence[Term], weights: Array) -> list[tuple[int, float]]:
-        """The two rows in which the weighted sum of the terms is furthest from 0, with that sum."""
+    def largest_misses(
+        self, terms: Sequence[Term], weights: Array, count: int = 2
+    ) -> list[tuple[int, float]]:
+        """The rows in which the weighted sum of the terms is furthest from 0, with that sum."""
 
         def worst(misses: list[tuple[int, float]]) -> list[tuple[int, float]]:
-            return sorted(misses, key=lambda miss: (-abs(miss[1]), miss[0]))[:2]
+            return sorted(misses, key=lambda miss: (-abs(miss[1]), miss[0]))[:count]
 
         def measure(batch: Batch) -> list[tuple[int, float]]:
             misses = encode(batch, terms) @ weights
-            top = np.argpartition(-np.abs(misses), 1)[:2] if len(misses) > 2 else range(len(misses))
+            last = min(count, len(misses)) - 1
+            top = np.argpartition(-np.abs(misses), last)[:count]
             return worst([(int(batch.rows[at]), float(misses[at])) for at in top])
 
-        key = ("misses", *terms, *(f"{weight:.12g}" for weight in weights))
+        key = ("misses", count, *terms, *(f"{weight:.12g}" for weight in weights))
         return self._gathered(key, terms, measure, lambda a, b: worst(a + b))
 
     def factor(self, key: Hashable, terms: Sequence[Term], make: Callable[[Array], Array]) -> Array:

@@ -83,3 +83,36 @@ def test_true_powers_and_interactions_stay_harmless(columns):
     report = diagnose(columns)
     assert max(report.vif.values()) > 10
     assert report.verdict.level == "clean"
+
+
+def mistyped(values, errors):
+    wrong = values.copy()
+    for row, error in errors.items():
+        wrong[row - 1] += error
+    return wrong
+
+
+TYPOS = [{11: 900, 301: 700}, {5: 1e7, 6: -2, 399: 40}, dict.fromkeys(range(20, 380, 60), 500)]
+
+
+@pytest.mark.parametrize("errors", TYPOS)
+@pytest.mark.parametrize("total", ["y", "total"])
+def test_the_few_rows_that_break_a_rule_are_named(errors, total):
+    columns = {"a": COUNT, "b": OTHER, "skewed": np.exp(2 * A), "rare": 1 - MOSTLY}
+    report = diagnose(columns | {total: mistyped(COUNT + OTHER, errors)})
+    (found,) = report.findings
+    assert report.verdict.level == ("leak" if total == "y" else "overlap")
+    assert found.rows == (*errors,)
+    assert all(str(row) in found.explanation for row in errors)
+    assert {*found.features} == {"a", "b", total} - {"y"}
+
+
+def test_bad_rows_are_found_beyond_the_sample():
+    a, b = np.random.default_rng(2).integers(0, 99, (2, 9000)).astype(float)
+    y = mistyped(a + b, {1: 900, 10: 800, 5000: 700})
+    assert diagnose({"a": a, "b": b, "y": y}).findings[0].rows == (1, 10, 5000)
+
+
+def test_rare_flags_that_often_differ_are_no_rule():
+    rows = np.arange(ROWS)
+    assert not diagnose({"a": 1.0 * (rows < 12), "b": 1.0 * (rows < 17)}).findings
