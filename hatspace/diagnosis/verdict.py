@@ -154,5 +154,10 @@ def _drops(findings: list[Finding]) -> list[str]:
 
 def _worst(diagnosis: Diagnosis, near: list[Finding]) -> str:
     """A clause that gives the largest inflation of any feature in these findings."""
-    worst = max(diagnosis.inflation.get(name, 1.0) for found in near for name in found.features)
-    return f": standard errors are up to {times(worst)} times as large" if worst >= ALARM else ""
+    names = {name for found in near for name in found.features}
+    worst = max(diagnosis.true_inflation.get(name, 1.0) for name in names)
+    if worst < ALARM:
+        return ""
+    as_given = max(diagnosis.inflation.get(name, 1.0) for name in names)
+    aside = "" if times(as_given) == times(worst) else ", powers and products aside"
+    return f": standard errors are up to {times(worst)} times as large{aside}"

@@ -116,3 +116,10 @@ def test_bad_rows_are_found_beyond_the_sample():
 def test_rare_flags_that_often_differ_are_no_rule():
     rows = np.arange(ROWS)
     assert not diagnose({"a": 1.0 * (rows < 12), "b": 1.0 * (rows < 17)}).findings
+
+
+def test_the_headline_leaves_out_what_comes_of_a_harmless_power():
+    near = YEAR + 1.5 * A
+    alone = (1 - np.corrcoef(YEAR, near)[0, 1] ** 2) ** -0.5
+    headline = diagnose({"yr": YEAR, "sq": YEAR**2, "x": near}).verdict.headline
+    assert f"up to {alone:.2g} times as large, powers and products aside" in headline
