@@ -10,6 +10,7 @@ from solvers.arrays import Array
 
 _ABSENT = 1e-7
 """A feature whose weights in a unit relation are smaller than this is no part of it."""
+_SPANNED = 1e-10
 
 
 class Redundancy:
@@ -72,6 +73,21 @@ class Redundancy:
         self.weights = {
             name: rows for name, rows in weights.items() if np.linalg.norm(rows) > 2 * _ABSENT
         }
+
+
+def independent_parts(bases: Bases) -> Bases:
+    """Of each feature, the contrasts that those before it do not span."""
+    parts: Bases = {}
+    axes = np.zeros((max(map(len, bases.values()), default=0), 0))
+    for name, basis in bases.items():
+        added = basis
+        for _ in range(2):  # Twice, since once leaves its own rounding.
+            added = added - axes @ (axes.T @ added)
+        u, values, vt = np.linalg.svd(added, full_matrices=False)
+        if (new := values > _SPANNED).any():
+            parts[name] = basis @ vt[new].T
+            axes = np.hstack([axes, u[:, new]])
+    return parts
 
 
 def _kernel(matrix: Array) -> Array:

@@ -1,6 +1,7 @@
 """What the searches for findings share: one model on one table, and facts about its features."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -13,6 +14,7 @@ from geometry.formula import Formula
 from geometry.overlap import ALARM
 from geometry.problem import Problem
 from geometry.products import Product, is_product, likely_products, product_columns, repeats_a_part
+from geometry.relations import parallel_sets
 from geometry.rounding import rounding_steps
 from hatspace.models.passes import Rows
 from hatspace.models.plan import Plan
@@ -22,7 +24,9 @@ from hatspace.tables.table import Table
 from solvers.arrays import Array
 from solvers.caching import cached_property
 
+_ARITHMETIC = re.compile(r"[-+*/=≈−]|^[\d.,]+(e\d+)?$")
 _MOST_PRODUCT_TERMS = 150
+_FEW_MEASURES = 3
 _FEW_TERMS = 8
 """Rows of fewer terms than this repeat by coincidence, as those of a few flags do."""
 
@@ -51,6 +55,12 @@ class Case:
     @cached_property
     def names(self) -> list[str]:
         return [*self.plan.names, self.plan.target.name]
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        """The names as equations spell them: in backticks, if they could pass for arithmetic."""
+        columns = self.table.columns
+        return [f"`{n}`" if n in columns and _ARITHMETIC.search(n) else n for n in self.names]
 
     @cached_property
     def features(self) -> list[str]:
@@ -116,6 +126,38 @@ class Case:
     def freedom(self) -> int:
         """The dimensions in which columns can differ by luck."""
         return self.distinct_rows - self.columns.centred
+
+    @cached_property
+    def feature_rows(self) -> int:
+        """As `distinct_rows`, for the features alone. New targets tell nothing about overlap."""
+        return self.repeated_rows(self.features) or self.distinct_rows
+
+    @property
+    def feature_freedom(self) -> int:
+        return self.feature_rows - self.columns.centred
+
+    def repeated_rows(self, features: Sequence[str]) -> int | None:
+        """How many rows differ in these features, if few do, as when they describe a few sites.
+
+        None for a few flags or one set of dummies, which repeat in any table, and where a factor
+        names the sites, since that is nesting.
+        """
+        terms = self.terms_of(features)
+        numbers = self.terms_of(filter(self.is_single, features))
+        numbers = list(filter(self.columns.varies, numbers))
+        flags = sum(map(self.columns.is_flag, numbers))
+        if len(numbers) - flags < _FEW_MEASURES and len(numbers) < _FEW_TERMS:
+            return None
+        most = 3 * (len(terms) + 2)
+        count = self.rows.distinct([self.terms[term] for term in terms], most)
+        if count == most or any(len(self.plan.levels.get(n, ())) == count for n in features):
+            return None
+        numbers = [members[0] for members in parallel_sets(self.columns, numbers)]
+        rows = np.unique(self.sample(numbers), axis=0)
+        tallies = [np.unique(values, return_counts=True)[1] for values in rows.T]
+        measures = sum(len(tally) > 2 for tally in tallies)
+        no_dummies = sum(len(tally) > 2 or tally.min() > 1 for tally in tallies)
+        return count if measures >= _FEW_MEASURES or no_dummies >= _FEW_TERMS else None
 
     def sample(self, terms: Iterable[int]) -> Array:
         """Some rows of these terms' own columns, without powers."""

@@ -93,7 +93,7 @@ def checklist(problem: Problem, conditioning: Conditioning, blamed: bool) -> lis
             "Intercept",
             "present" if problem.has_intercept else "absent",
             problem.has_intercept or None,
-            "Without one, the fit is forced through the origin and R² is uncentred.",
+            "Without one, R² is uncentred, and the fit is 0 where every term is.",
         ),
         Item(
             "Rank", f"{rank} of {count}", rank == count, "Each lost rank is one exact dependency."

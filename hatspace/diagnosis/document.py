@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.findings import Finding, by_prominence
 from hatspace.diagnosis.listings import Listing, cross_listing
 from hatspace.diagnosis.report import Report
 from hatspace.elements import tag
@@ -34,6 +34,11 @@ def finding(found: Finding) -> Element:
     return tag(
         "div", words, class_="finding", data_exact=str(found.exact).lower(), data_kind=found.kind
     )
+
+
+def findings(report: Report) -> list[Element]:
+    in_full, mild = ([*map(finding, group)] for group in by_prominence(report.findings))
+    return [*in_full, tag("details", tag("summary", "Milder overlap"), *mild)] if mild else in_full
 
 
 def remarks(report: Report) -> list[Element]:

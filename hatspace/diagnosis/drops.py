@@ -1,8 +1,10 @@
 """What dropping features does to the fit."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from hatspace.diagnosis.case import Case
+from hatspace.diagnosis.findings import Finding
 from hatspace.wording import counted, listed, number
 
 _COSTLY = 0.1
@@ -63,10 +65,35 @@ def products_of(case: Case, features: Iterable[str]) -> tuple[str, ...]:
     return case.in_table_order(name for name in case.products if wanted & case.ancestors([name]))
 
 
-def why_kept(case: Case, features: Iterable[str]) -> str:
-    """For features that are all main effects under products."""
+def kept_for_products(case: Case, found: Finding, features: list[str]) -> Finding:
+    """For a finding in which all that could go are main effects under products."""
     made = listed(products_of(case, features), 4)
-    return f"No drop is offered, since it would take a main effect from under {made}."
+    advice = f"No drop is offered, since it would take a main effect from under {made}."
+    return replace(found, advice=advice, main_effects=(*features,))
+
+
+def reconciled(case: Case, findings: list[Finding]) -> list[Finding]:
+    """A finding that was refused a drop may be helped by one that a later finding offers."""
+    offered = {name for found in findings for name in found.drops}
+
+    def revised(found: Finding) -> Finding:
+        if found.drops or found.kind in ("wide", "spectrum"):
+            return found
+        helpful = [name for name in found.features if name in offered]
+        if helpful and found.kind in ("near", "rounding"):
+            return helped_by(found, helpful[0])
+        for name in found.main_effects:
+            if offered.issuperset(products := products_of(case, [name])):
+                then = f"{name} can go too" if found.exact and not helpful else "look again"
+                advice = f"Drop {listed(products, 4)} first, being made of {name}. Then {then}."
+                return replace(found, advice=advice)
+        return found
+
+    return [revised(found) for found in findings]
+
+
+def helped_by(found: Finding, name: str) -> Finding:
+    return replace(found, drops=(name,), advice=f"Dropping {name} helps here too.")
 
 
 def times(inflation: float) -> str:

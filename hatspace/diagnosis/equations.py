@@ -90,6 +90,10 @@ def amount(case: Case, term: int, value: float, digits: int = 2) -> str:
     return span_of_time(value) if case.unit(term) else number(float(f"{value:.{digits}g}"), 6)
 
 
+def missing_by(case: Case, term: int, miss: float) -> str:
+    return f"with a root mean square miss of {amount(case, term, miss)}"
+
+
 def span_of_time(days: float) -> str:
     """
     >>> span_of_time(0.015), span_of_time(30), span_of_time(1), span_of_time(1 / 24)

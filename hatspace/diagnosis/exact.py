@@ -1,5 +1,6 @@
 """Exact dependencies: equations between numbers first, and then whole factors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,15 +14,15 @@ from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import (
     effect_on_fit,
     free_drop,
+    kept_for_products,
     lost_share,
     products_of,
     rows_regained,
-    why_kept,
 )
 from hatspace.diagnosis.equations import equation, in_readable_units, natural_leads, plainest
 from hatspace.diagnosis.factors import cross_counts, marked_levels, shared_levels
 from hatspace.diagnosis.findings import Finding, Kind
-from hatspace.wording import listed, percent
+from hatspace.wording import counted, listed, percent
 from solvers.arrays import Array
 
 _FEW_RELATIONS = 3
@@ -86,12 +87,12 @@ class ExactSearch:
         formula = plain_formula(case.columns, terms[0], [], True)
         kind: Kind = "constant" if formula.constant else "zero"
         why = (
-            "It never varies in the rows used, so it cannot be told from the intercept."
+            f"It never varies in the rows used, so it cannot be told from {_ones(case)}."
             if formula.constant
             else "It is zero in every row used, so it can have no coefficient."
         )
         shown = (*_intercept(case, formula), *terms)
-        text = equation(formula, case.names, True)
+        text = equation(formula, case.symbols, True)
         explanation = in_readable_units(case, formula) + why
         found = Finding(kind, (name,), shown, terms[0], text, explanation, True)
         self.findings.append(self._dropping(found, name))
@@ -105,12 +106,32 @@ class ExactSearch:
         flags = np.array([len(np.unique(values)) == 2 for values in case.sample(terms).T])
         relations = _with_whole_sets(relations, flags)
         supports = [[terms[at] for at in np.flatnonzero(weights)] for weights in relations]
-        folded = self._fold_spectra(supports)
+        folded = self._fold_repeats(supports) or self._fold_spectra(supports)
         for weights, support in zip(relations, supports, strict=True):
             if not folded.issuperset(case.features_of(support)):
                 leads = natural_leads(columns, support, weights[weights != 0].tolist())
                 formula = plainest(columns, support, leads, True)
                 self._add(_equation_finding(case, formula), case.features_of(leads))
+
+    def _fold_repeats(self, supports: list[list[int]]) -> set[str]:
+        """Gives one finding to features with too few distinct rows to differ, and returns them."""
+        case = self.case
+        members: list[str] = []
+        rows = 0
+        for support in supports:
+            wider = list(dict.fromkeys([*members, *case.features_of(support)]))
+            if (count := case.repeated_rows(wider)) and count <= len(support):
+                members = wider
+                rows = count
+        if members:
+            self.findings.append(wide_finding(case, members, rows))
+            self._shed_within(members)
+        return set(members)
+
+    def _shed_within(self, members: Sequence[str]) -> None:
+        for name in reversed(members):
+            if self.redundancy.count_within(members):
+                self.redundancy.shed(name, members)
 
     def _fold_spectra(self, supports: list[list[int]]) -> set[str]:
         """Gives one finding to each spectrum with many relations, and returns their members."""
@@ -126,9 +147,7 @@ class ExactSearch:
                 words = f"{found.explanation} {inside} of them follow exactly from the others."
                 self.findings.append(replace(found, exact=True, explanation=words))
                 folded.update(spectrum.members)
-                for name in reversed(spectrum.members):
-                    if self.redundancy.count_within(spectrum.members):
-                        self.redundancy.shed(name, spectrum.members)
+                self._shed_within(spectrum.members)
         return folded
 
     def _describe_group(self, group: list[str]) -> None:
@@ -164,7 +183,7 @@ class ExactSearch:
         if free or (gone and not implied):
             found = self._dropping(found, (free or gone)[0])
         elif implied:
-            found = replace(found, advice=why_kept(case, implied))
+            found = kept_for_products(case, found, implied)
         elif curved := [name for name in order if len(case.plan.places[name]) > 1]:
             advice = f"Lower the degree of {curved[0]}. Dropping it would lose its other powers."
             found = replace(found, advice=advice)
@@ -178,6 +197,20 @@ class ExactSearch:
         role = " as the base level" if found.kind == "dummy trap" else ""
         advice = f"Drop {name}{role}: {free_drop(self.case, [name])}."
         return replace(found, drops=(name,), advice=advice)
+
+
+def wide_finding(case: Case, members: Sequence[str], rows: int) -> Finding:
+    """For features that have only so many distinct rows between them."""
+    features, determined = case.in_table_order(members), case.problem.span.determined
+    intercept = [0] if case.problem.has_intercept else []
+    terms = [term for term in (*intercept, *case.terms_of(features)) if not determined[term]]
+    words = f"With {counted(rows, 'distinct row')}, any {rows + 1:,} terms are related, "
+    advice = "Add rows, choose fewer features, or use ridge or principal components."
+    if rows < case.feature_rows and rows < case.problem.span.rank:
+        words = f"{listed(features, 6)} repeat together. {words}"
+        advice = f"Keep at most {rows - case.columns.centred:,} of them, and better far fewer."
+    words += "whatever they measure."
+    return Finding("wide", features, (*terms,), None, None, words, True, advice=advice)
 
 
 def spectrum_finding(case: Case, spectrum: Spectrum) -> Finding:
@@ -194,6 +227,13 @@ def spectrum_finding(case: Case, spectrum: Spectrum) -> Finding:
         f"{carry} {percent(spectrum.share)} of their variation.",
         advice="Use principal components or ridge. Dropping a few would not help.",
     )
+
+
+def _ones(case: Case) -> str:
+    """What gives the model a constant. Without an intercept, its first factor has every level."""
+    if case.problem.has_intercept:
+        return "the intercept"
+    return f"the sum of the levels of {next(iter(case.plan.levels))}"
 
 
 def _is_equality(formula: Formula) -> bool:
@@ -213,13 +253,13 @@ def _equation_finding(case: Case, formula: Formula) -> Finding:
         why = "They are equal in every row used, so any split of their joint effect fits alike."
     elif {*formula.weights, -formula.constant} == {-1} and all(map(case.columns.is_flag, terms)):
         kind = "dummy trap"
-        why = "A full set of dummies adds up to the intercept."
+        why = f"A full set of dummies adds up to {_ones(case)}."
     return Finding(
         kind,
         case.in_table_order(case.features_of(terms)),
         (*_intercept(case, formula), *terms),
         formula.lead,
-        equation(formula, case.names, True, as_total=not any(map(case.unit, terms))),
+        equation(formula, case.symbols, True, as_total=not any(map(case.unit, terms))),
         in_readable_units(case, formula) + why,
         True,
     )
@@ -292,4 +332,4 @@ def _level_equation(case: Case, column: str, factor: str) -> str | None:
     needed = np.compress(weights > 1e-9 * weights.max(), levels).tolist()
     if len(needed) > _SHORT or not case.problem.has_intercept:
         return None
-    return equation(plain_formula(columns, lead, needed, True), case.names, True)
+    return equation(plain_formula(columns, lead, needed, True), case.symbols, True)

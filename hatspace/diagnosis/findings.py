@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from hatspace.wording import listed, number
+
 Kind = Literal[
     "wide",
     "leak",
@@ -37,6 +39,8 @@ TITLES: dict[Kind, str] = {
     "spectrum": "Many columns, few directions",
     "near": "Near dependency",
 }
+_IN_FULL = 5
+_FEWEST_NEAR = 2
 
 
 class CrossTable(NamedTuple):
@@ -66,6 +70,8 @@ class Finding:
     cross_table: CrossTable | None = None
     rows: tuple[int, ...] = ()
     """The data rows that break the rule."""
+    main_effects: tuple[str, ...] = ()
+    """Features that could go, but for the products that are made of them."""
 
     @property
     def row(self) -> int | None:
@@ -76,6 +82,19 @@ class Finding:
         if self.kind != "leak" and len(self.rows) > 1:
             return f"Exact but for {len(self.rows)} rows"
         return TITLES[self.kind]
+
+    @property
+    def brief(self) -> str:
+        drop = f" Drop {self.drops[0]}." if self.drops else ""
+        return f"{listed(self.features, 6)} (VIF {number(self.inflation, 2)}).{drop}"
+
+
+def by_prominence(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """Those to show in full, and the mild ones that would bury them."""
+    near = [found for found in findings if found.kind == "near"]
+    shown = max(_IN_FULL - (len(findings) - len(near)), _FEWEST_NEAR)
+    mild = near[shown:] if len(near) > shown + 1 else []
+    return [found for found in findings if found not in mild], mild
 
 
 def blamed_terms(findings: Iterable[Finding]) -> set[int]:

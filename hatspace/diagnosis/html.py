@@ -73,7 +73,7 @@ def _body(report: Report, remedies: Sequence[Element], with_charts: bool) -> Ele
     return tag(
         "div",
         document.verdict(report),
-        *map(document.finding, report.findings),
+        *document.findings(report),
         *document.remarks(report),
         tag("section", *remedies) if remedies else None,
         *charts,

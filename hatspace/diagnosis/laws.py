@@ -8,81 +8,63 @@ from functools import partial
 import numpy as np
 
 from geometry.columns import TARGET, regress
+from geometry.curves import Curve, Shape, curve_columns, is_curve, keeps_order, likely_curves
 from geometry.rounding import FIVE_DIGITS, rounding_steps
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.findings import Finding
 from hatspace.wording import MINUS
-from solvers.arrays import Array, column_lengths
+from solvers.arrays import Array
 
 _FEWEST_VALUES = 8
 _MOST_FACTORS = 4
 _MOST_COLUMNS = 100
+_SHAPES: dict[Shape, str] = {
+    "log": "logarithm",
+    "sqrt": "square root",
+    "cbrt": "cube root",
+    "reciprocal": "reciprocal",
+    "asinh": "inverse hyperbolic sine",
+    "logit": "logit",
+}
 
 
-def logarithmic_law(case: Case) -> Finding | None:
+def curve_law(case: Case, features: list[str]) -> Finding | None:
     """As when the target is log wages, and wages are still in the table."""
-    terms = [case.plan.places[name][0] for name in case.features if not case.is_factor(name)]
+    terms = _numbers(case, features)
     plain = [case.terms[term]._replace(lead=0.0) for term in (*terms, TARGET)]
     first = case.rows.first(plain)
-    for logged in (0, 1):
-        if not _might_be_logarithm(first, logged).any():
+    if case.columns.is_flag(TARGET) or not keeps_order(first[:, :-1], first[:, -1]).any():
+        return None
+    sample = case.sample([*terms, TARGET])
+    for at in np.flatnonzero(keeps_order(sample[:, :-1], sample[:, -1])).tolist():
+        if min(len(np.unique(values)) for values in sample[:, [at, -1]].T) < _FEWEST_VALUES:
             continue
-        sample = case.sample([*terms, TARGET])
-        for at in np.flatnonzero(_might_be_logarithm(sample, logged)).tolist():
-            pair = sample[:, [at, -1]]
-            if len(np.unique(pair[:, 1])) < _FEWEST_VALUES:
-                continue
-            make = partial(_logarithm_columns, logged=logged)
-            factor = case.rows.factor(("logarithm", logged), [plain[at], plain[-1]], make)
-            if _is_logarithm(factor, pair[:, logged], pair[:, 1 - logged], case.columns.samples):
-                names = [case.names[terms[at]], case.plan.model.target]
-                words = (
-                    f"{names[1 - logged]} is the logarithm of {names[logged]}, "
-                    "apart from units and rounding."
-                )
-                features = (*case.features_of([terms[at]]),)
-                return Finding("leak", features, (terms[at],), None, None, words)
+        for places in ([at, -1], [-1, at]):
+            pair = sample[:, places]
+            for curve in likely_curves(pair):
+                make = partial(curve_columns, curve=curve)
+                factor = case.rows.factor(curve, [plain[place] for place in places], make)
+                if is_curve(curve, factor, pair, case.columns.samples):
+                    given, result = (case.names[[*terms, TARGET][place]] for place in places)
+                    words = f"{result} is {_of(curve, given)}, apart from units and rounding."
+                    names = (*case.features_of([terms[at]]),)
+                    return Finding("leak", names, (terms[at],), None, None, words)
     return None
 
 
-def _might_be_logarithm(rows: Array, logged: int) -> Array:
-    """For each column but the last, which is y: whether these rows allow it.
-
-    `logged` is 0 if y is to be the column's logarithm, and 1 if the column is to be y's.
-    """
-    sides = [rows[:, :-1], rows[:, -1:]]
-    positive = (sides[logged] > 0).all(axis=0)
-    sides[logged] = _logarithm(sides[logged])
-    x, y = (side - side.sum(axis=0) / max(len(rows), 1) for side in sides)
-    flat = np.ptp(y) == 0 if len(rows) else True
-    lengths = column_lengths(x) * column_lengths(y)
-    return positive & (flat | ((np.abs(y.T @ x)[0] >= 0.99 * lengths) & (lengths > 0)))
+def _of(curve: Curve, name: str) -> str:
+    if curve.shift:
+        return f"the logarithm of {'1' if curve.shift == 1 else 'a constant'} + {name}"
+    return f"the {_SHAPES[curve.shape]} of {name}"
 
 
-def _logarithm(values: Array) -> Array:
-    return np.log(np.maximum(values, 1e-300))
+def _numbers(case: Case, features: list[str]) -> list[int]:
+    return [case.plan.places[name][0] for name in features if not case.is_factor(name)]
 
 
-def _logarithm_columns(pair: Array, logged: int) -> Array:
-    raw = pair[:, logged]
-    return np.column_stack([np.ones(len(pair)), _logarithm(raw), raw, pair[:, 1 - logged]])
-
-
-def _is_logarithm(factor: Array, raw: Array, logs: Array, samples: int) -> bool:
-    (_, weight), miss = regress(factor[:, :2], factor[:, -1])
-    straight = regress(factor[:, [0, 2]], factor[:, -1])[1]
-    spread = regress(factor[:, :1], factor[:, -1])[1]
-    step = rounding_steps(logs)[0]
-    carried = min(
-        abs(weight) * rounding_steps(raw)[0] * float(np.sqrt(np.mean(raw**-2.0))), 100 * step
-    )
-    allowed = max(0.35 * np.hypot(step, carried) * samples**0.5, FIVE_DIGITS**0.5 * spread)
-    return bool(miss <= min(allowed, straight / 3, spread / 100))
-
-
-def product_law(case: Case) -> Finding | None:
+def product_law(case: Case, features: list[str]) -> Finding | None:
     """As when the target is price × quantity, or weight / height²."""
-    terms = [case.plan.places[name][0] for name in case.features if not case.is_factor(name)]
+    terms = _numbers(case, features)
     if not 0 < len(terms) <= _MOST_COLUMNS:
         return None
     plain = [case.terms[term]._replace(lead=0.0) for term in (*terms, TARGET)]

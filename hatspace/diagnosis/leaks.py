@@ -1,5 +1,6 @@
 """Features that give the target: exactly, to its rounding, or by a law that is not linear."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,10 @@ from geometry.leak import fewest_features, unexplained
 from geometry.overlap import ALARM
 from geometry.rounding import FIVE_DIGITS, is_within
 from hatspace.diagnosis.case import Case
-from hatspace.diagnosis.drops import products_of
-from hatspace.diagnosis.equations import amount, equation, in_readable_units
+from hatspace.diagnosis.drops import lost_share, products_of
+from hatspace.diagnosis.equations import equation, in_readable_units, missing_by
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.laws import logarithmic_law, product_law
+from hatspace.diagnosis.laws import curve_law, product_law
 from hatspace.wording import listed
 from solvers.arrays import column_lengths
 
@@ -21,11 +22,16 @@ _WORTH_A_LOOK = 0.02
 """Rounding that is fine enough to count leaves less of y's variance than this."""
 
 
-def find_leak(case: Case, independent: Bases) -> Finding | None:
-    """With no `independent` features, only one feature at a time is tried."""
-    if case.problem.r_squared(0.0) is None or not case.features:
+def find_leak(case: Case, independent: Bases, gone: Collection[str] = ()) -> Finding | None:
+    """Among the features that have not `gone`. With none `independent`, each is tried alone."""
+    features = [name for name in case.features if name not in gone]
+    if case.problem.r_squared(0.0) is None or not features:
         return None
-    found = _linear_leak(case, independent) or logarithmic_law(case) or product_law(case)
+    found = (
+        _linear_leak(case, independent, gone)
+        or curve_law(case, features)
+        or product_law(case, features)
+    )
     return found and as_leak(case, found)
 
 
@@ -41,24 +47,29 @@ def as_leak(case: Case, found: Finding) -> Finding:
             f"{found.explanation} That is a law of the subject, or a leak: "
             f"{'they' if many else 'it'} may not be known when {target} is to be predicted."
         ),
-        advice=f"Unless it is the law that you are after, drop {listed(drops)}.",
+        advice=leak_advice(drops),
     )
 
 
-def _linear_leak(case: Case, independent: Bases) -> Finding | None:
+def leak_advice(drops: Iterable[str]) -> str:
+    return f"Unless it is the law that you are after, drop {listed(drops)}."
+
+
+def _linear_leak(case: Case, independent: Bases, gone: Collection[str]) -> Finding | None:
     columns, problem = case.columns, case.problem
     y, total = columns.terms[:, TARGET], columns.length(TARGET) ** 2
-    if problem.least_squares > _WORTH_A_LOOK * total:
+    squares = problem.least_squares + lost_share(case, gone) * problem.total_squares
+    if squares > _WORTH_A_LOOK * total:
         return None
     step = case.rounding_steps([TARGET])[0, 0]
     spare = case.distinct_rows - problem.span.rank
-    variance = problem.least_squares / spare if spare > 0 else 0.0
+    variance = squares / spare if spare > 0 else 0.0
     if variance > max(step**2 * len(case.terms), FIVE_DIGITS * total / case.freedom):
         return None
     overlapping = (
         n for n in case.features if not (case.inflation[case.plan.places[n]] < ALARM).all()
     )
-    stand_ins = {name: case.bases[name] for name in overlapping if case.bases[name].size}
+    stand_ins = {n: case.bases[n] for n in overlapping if case.bases[n].size and n not in gone}
     exact = 2 * variance + (4 * columns.dust[TARGET]) ** 2 / max(spare, 1)
     rounded = max(exact, 1.2 * step**2 / 12, FIVE_DIGITS * total / case.freedom)
     # An exact law is named whole, even if its small parts are lost in the target's rounding.
@@ -91,8 +102,8 @@ def _described(case: Case, names: list[str]) -> Finding | None:
     if not any(map(case.is_factor, names)):
         needed = np.compress(sizes > 1e-12 * sizes.max(), terms).tolist()
         formula = plain_formula(columns, TARGET, needed, exact)
-        text, units = equation(formula, case.names, exact), in_readable_units(case, formula)
-    how = "exactly" if exact else f"to its rounding, within about {amount(case, TARGET, miss)}"
+        text, units = equation(formula, case.symbols, exact), in_readable_units(case, formula)
+    how = "exactly" if exact else f"to its rounding, {missing_by(case, TARGET, miss)}"
     verb = "give" if len(names) > 1 else "gives"
     words = f"{units}{listed(features)} {verb} {case.plan.model.target} {how}."
     return Finding("leak", features, (*terms,), None, text, words, exact)

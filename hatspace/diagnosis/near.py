@@ -1,9 +1,11 @@
 """Near dependencies, among features from which the exact ones have been taken."""
 
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
+from geometry.chance import CHANCE, luck
 from geometry.columns import TARGET, Bases, settled
 from geometry.formula import Formula
 from geometry.overlap import (
@@ -20,17 +22,18 @@ from geometry.selection import Dual
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import (
     effect_on_fit,
+    helped_by,
     is_costly,
+    kept_for_products,
     lost_share,
     products_of,
     times,
-    why_kept,
     with_rows_regained,
 )
 from hatspace.diagnosis.equations import (
-    amount,
     equation,
     in_readable_units,
+    missing_by,
     natural_leads,
     plainest,
 )
@@ -92,7 +95,7 @@ class NearSearch:
             self.findings.append(replace(found, advice=f"Check {rows} first. {found.advice}"))
         if max(self.true_inflation.values(), default=1) < ALARM:
             return
-        suspects = alarming(self.judged, case.freedom)
+        suspects = alarming(self.judged, case.feature_freedom)
         channels = [
             name for name, value in self.true_inflation.items()
             if value >= ALARM and case.is_single(name) and name not in {*case.products, *described}
@@ -103,12 +106,19 @@ class NearSearch:
                 self.findings.append(replace(spectrum_finding(case, spectrum), inflation=worst))
                 self.removed.update(spectrum.members)
         self._find_groups(suspects, described)
+        self.findings = [found for found in self.findings if not self._is_echo(found)]
         self.findings.sort(key=lambda found: -settled(found.inflation))
+
+    def _is_echo(self, found: Finding) -> bool:
+        """A mild overlap that the drop for a worse one already treats."""
+        earlier = takewhile(lambda other: other is not found, self.findings)
+        treated = any(found.drops == other.drops for other in earlier)
+        return found.kind == "near" and found.inflation < ALARM and bool(found.drops) and treated
 
     def _find_groups(self, suspects: dict[str, str | None], described: set[str]) -> None:
         while True:
             bases = {n: basis for n, basis in self.judged.items() if n not in self.removed}
-            leads = alarming(bases, self.case.freedom)
+            leads = alarming(bases, self.case.feature_freedom)
             if not leads:
                 # What a feature overlapped with may have left the search before its turn came.
                 blamed = described.union(*(found.features for found in self.findings))
@@ -121,7 +131,7 @@ class NearSearch:
 
     def _group(self, bases: Bases, lead: str, partner: str | None) -> Finding:
         case = self.case
-        others = [partner] if partner else group_around(bases, lead, case.freedom)
+        others = [partner] if partner else group_around(bases, lead, case.feature_freedom)
         group = self._as_given({lead, *others})
         within = inflations(group)
         members = {
@@ -136,7 +146,7 @@ class NearSearch:
         describe = _in_words if any(map(case.is_factor, group)) else _in_numbers
         free = [name for name in implied if not products_of(case, [name])][:_MOST_CANDIDATES]
         candidates = cures(members, free) if free and len(members) > 1 else implied
-        return self._with_drop(describe(case, within, subjects), candidates)
+        return self._with_drop(_with_luck(case, describe(case, within, subjects)), candidates)
 
     def _as_given(self, members: set[str]) -> Bases:
         """A product was judged apart from its parents, so an equation for it may need them."""
@@ -150,20 +160,18 @@ class NearSearch:
             return group
         within = inflations(group)
         lead = max(group, key=lambda name: (name not in parents, settled(within[name])))
-        needed = group_around(group, lead, case.freedom, frozenset(members - parents))
+        needed = group_around(group, lead, case.feature_freedom, frozenset(members - parents))
         return {name: group[name] for name in (*needed, lead)}
 
     def _with_drop(self, found: Finding, candidates: list[str]) -> Finding:
         """Of the features that the others all but imply, the one whose loss costs least."""
         case = self.case
         if earlier := [n for other in self.findings for n in other.drops if n in found.features]:
-            return replace(
-                found, drops=(earlier[0],), advice=f"Dropping {earlier[0]} helps here too."
-            )
+            return helped_by(found, earlier[0])
         free = [name for name in candidates if not products_of(case, [name])]
         if not free:
             self.removed.add(candidates[0])
-            return replace(found, advice=why_kept(case, candidates))
+            return kept_for_products(case, found, candidates)
         costs = self._costs(free)
         name = min(free, key=lambda name: (costs.get(name, 0), len(case.plan.places[name])))
         self.removed.add(name)
@@ -218,6 +226,18 @@ class NearSearch:
         return Dual.of(honest) if honest else None
 
 
+def _with_luck(case: Case, found: Finding) -> Finding:
+    """Features that describe a few sites may overlap by luck, however many rows each site has."""
+    rows = case.repeated_rows(found.features)
+    if rows is None:
+        return found
+    others = len(case.terms_of(found.features)) - 1
+    if luck(found.inflation, 1, others, rows - case.columns.centred) < CHANCE:
+        return found
+    doubt = f"They have only {rows:,} distinct rows between them, so it may be luck."
+    return replace(found, explanation=f"{found.explanation} {doubt}")
+
+
 def _implied(case: Case, inflation: dict[str, float], leading: float) -> list[str]:
     """The members that follow from the rest well enough, or about as well as the lead does."""
     names = (n for n in reversed(case.features) if inflation.get(n, 0) >= min(ALARM, leading / 1.5))
@@ -236,15 +256,13 @@ def _in_numbers(case: Case, within: dict[str, float], implied: list[str]) -> Fin
     order = [t for t in natural_leads(columns, [leads[0], *others], weights) if t in leads]
     formula = plainest(columns, terms, order, False)
     (name,) = case.features_of([formula.lead])
-    miss = amount(case, formula.lead, formula.miss)
+    miss = missing_by(case, formula.lead, formula.miss)
     kind: Kind = "near"
-    words = (
-        f"{_explained(case, within, name, name)}, to within about {miss}. {_alone(within[name])}"
-    )
+    words = f"{_explained(case, within, name, name)}, {miss}. {_alone(within[name])}"
     if within[name] > 100 * ALARM and _is_rounding(case, formula):
         kind = "rounding"
         words = (
-            f"It misses by only {miss}, which is what rounding to the file's digits leaves. "
+            f"It holds {miss}, which is what rounding to the file's digits leaves. "
             "These coefficients are fitted to that rounding."
         )
     return Finding(
@@ -252,7 +270,7 @@ def _in_numbers(case: Case, within: dict[str, float], implied: list[str]) -> Fin
         case.in_table_order(within),
         (*sorted(terms),),
         formula.lead,
-        equation(formula, case.names, False),
+        equation(formula, case.symbols, False),
         in_readable_units(case, formula) + words,
         inflation=within[name],
     )
@@ -274,8 +292,8 @@ def _in_words(case: Case, within: dict[str, float], implied: list[str]) -> Findi
         words = f"{_explained(case, within, name, contrast)}. {_alone(within[name])}"
     elif case.is_single(name):
         miss = case.columns.size(case.columns.length(lead)) / within[name] ** 0.5
-        words = f"{_explained(case, within, name, name)}, to within about "
-        words += f"{amount(case, lead, miss)}. {_alone(within[name])}"
+        words = f"{_explained(case, within, name, name)}, {missing_by(case, lead, miss)}. "
+        words += _alone(within[name])
     else:
         curve = f"one curve in {name}"
         words = f"{_explained(case, within, name, curve)}. {_alone(within[name])}"
@@ -297,7 +315,7 @@ def _alone(inflation: float) -> str:
 
 def _is_rounding(case: Case, formula: Formula) -> bool:
     steps = np.abs([1, *formula.weights]) * case.rounding_steps([formula.lead, *formula.terms])
-    freedom = case.freedom - len(formula.terms)
+    freedom = case.feature_freedom - len(formula.terms)
     plausible = is_within(steps, formula.miss, 0.0, freedom)
     if not plausible or not is_widespread(steps, formula.miss, freedom):
         return False

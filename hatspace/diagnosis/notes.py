@@ -51,6 +51,8 @@ def notes(case: Case, by_default: bool) -> list[str]:
 def cautions(case: Case, by_default: bool) -> list[str]:
     table, used = case.table, case.problem.design.samples
     found = []
+    if case.problem.r_squared(0.0) is None:
+        found.append(f"The target, {case.plan.model.target}, is the same in every row used.")
     if table.rows - used >= _MANY_LOST * table.rows:
         found.append(
             f"Gaps took out {table.rows - used:,} of {table.rows:,} rows, leaving {used:,}."

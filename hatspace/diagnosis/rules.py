@@ -30,7 +30,7 @@ _MOST_RULES = 12
 _MOST_BREAKS = 8
 _MOST_SET_ASIDE = 40
 _WITNESSES = 9
-"""For each break, each column must leave its commonest value this often, or the rule may be luck."""
+"""For each break, a column must leave its commonest value this often, or the rule may be luck."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def rule_finding(case: Case, rule: BrokenRule) -> Finding:
     fits = holds_nearly(
         columns, formula.lead, formula.terms, columns.size(hypot(*rule.misses.values()))
     )
-    subject = "This" if fits else equation(formula, case.names, True)
+    subject = "This" if fits else equation(formula, case.symbols, True)
     words = (
         f"{in_readable_units(case, formula)}{subject} holds exactly in every row used but "
         f"{_breaks(case, rule)}."
@@ -102,7 +102,7 @@ def rule_finding(case: Case, rule: BrokenRule) -> Finding:
         case.in_table_order(case.features_of(terms)),
         (*terms,),
         None if formula.lead == TARGET else formula.lead,
-        equation(formula, case.names, False) if fits else None,
+        equation(formula, case.symbols, False) if fits else None,
         words,
         inflation=inflation,
         rows=(*rule.misses,),

@@ -1,18 +1,17 @@
 """Every finding about a model, worst first."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from geometry.columns import TARGET
-from geometry.relations import parallel_sets
+from geometry.columns import TARGET, Bases
+from geometry.redundancy import independent_parts
 from hatspace.diagnosis.case import Case
-from hatspace.diagnosis.exact import ExactSearch
+from hatspace.diagnosis.drops import reconciled
+from hatspace.diagnosis.exact import ExactSearch, wide_finding
 from hatspace.diagnosis.findings import Finding
 from hatspace.diagnosis.leaks import as_leak, find_leak
 from hatspace.diagnosis.near import NearSearch
-from hatspace.diagnosis.rules import find_broken_rules, rule_finding
-from hatspace.wording import counted
+from hatspace.diagnosis.rules import BrokenRule, find_broken_rules, rule_finding
 
 _FEWEST_TO_COMPARE = 4
 """In fewer distinct rows than this, two columns are in line too easily."""
@@ -38,17 +37,37 @@ def diagnose(case: Case) -> Diagnosis:
     exact.find_all()
     exact.findings.sort(key=lambda found: found.terms[::-1])
     independent = exact.independent
-    leak = find_leak(case, independent)
-    leaks = [leak] if leak else []
-
-    terms = case.terms_of(filter(case.is_single, independent))
-    rules = find_broken_rules(case, terms if leak else [*terms, TARGET])
-    leaks += [as_leak(case, rule_finding(case, r)) for r in rules if r.formula.lead == TARGET]
+    leaks, rules = _leaks_and_rules(case, independent)
     near = NearSearch(case, independent, exact.dropped, [name for it in leaks for name in it.drops])
-    spectra = (found.features for found in exact.findings if found.kind == "spectrum")
-    near.find_all([rule for rule in rules if rule.formula.lead != TARGET], set().union(*spectra))
-    findings = leaks + exact.findings + near.findings
+    described = (found.features for found in exact.findings if found.kind in ("spectrum", "wide"))
+    near.find_all(rules, set().union(*described))
+    findings = reconciled(case, leaks + exact.findings + near.findings)
     return Diagnosis(findings, None, near.inflation, near.true_inflation, near.unfinished)
+
+
+def _leaks_and_rules(case: Case, independent: Bases) -> tuple[list[Finding], list[BrokenRule]]:
+    """Leaks are sought until the features that remain have none. The rules are among features."""
+    leaks: list[Finding] = []
+    gone: set[str] = set()
+    remaining = independent
+    while True:
+        leak = find_leak(case, remaining, gone)
+        if leak is None:
+            rules = find_broken_rules(case, [*_single_terms(case, remaining), TARGET])
+            broken = next((rule for rule in rules if rule.formula.lead == TARGET), None)
+            if broken is None:
+                break
+            leak = as_leak(case, rule_finding(case, broken))
+        leaks.append(leak)
+        gone.update(leak.drops)
+        remaining = independent_parts({n: case.bases[n] for n in case.features if n not in gone})
+    if leaks:
+        rules = find_broken_rules(case, _single_terms(case, independent))
+    return leaks, rules
+
+
+def _single_terms(case: Case, features: Iterable[str]) -> list[int]:
+    return case.terms_of(filter(case.is_single, features))
 
 
 def _too_few_rows(case: Case) -> int | None:
@@ -57,12 +76,10 @@ def _too_few_rows(case: Case) -> int | None:
         return case.distinct_rows
     if rank == count or not rank:
         return None
-    # Rows may repeat in the features and differ in the target. But so do those of any factor,
-    # so this counts only if few repeat, or if numeric columns alone outnumber them.
-    numbers = [term for term in range(count) if case.terms[term].is_number]
-    numbers = list(filter(case.columns.varies, numbers))
-    crowded = len(numbers) > rank and len(parallel_sets(case.columns, numbers)) > rank
-    if (crowded or rank > 0.8 * case.distinct_rows) and len(case.features) > 3:
+    if case.feature_rows <= rank:
+        return case.feature_rows
+    # The rows of any factor repeat, but only a few do if they are nearly as many as the terms.
+    if rank > 0.8 * case.distinct_rows and len(case.features) > 3:
         return rank if case.rows.distinct(case.plan.terms, rank + 1) == rank else None
     return None
 
@@ -71,20 +88,12 @@ def _in_few_rows(case: Case, rows: int) -> list[Finding]:
     """Any rank + 1 columns are related then, which says nothing about them. Pairs still do."""
     if not case.undetermined:
         return []
-    wide = Finding(
-        "wide",
-        case.in_table_order(case.undetermined),
-        (*np.flatnonzero(~case.problem.span.determined).tolist(),),
-        None,
-        None,
-        f"With {counted(rows, 'distinct row')}, any {rows + 1:,} terms are related, "
-        "whatever they measure.",
-        True,
-        advice="Add rows, choose fewer features, or use ridge or principal components.",
-    )
+    wide = wide_finding(case, case.undetermined, rows)
     if rows < _FEWEST_TO_COMPARE:
         return [wide]
     exact = ExactSearch(case)
     exact.find_copies(wide=True)
-    leak = find_leak(case, {})
-    return [wide, *([leak] if leak else []), *exact.findings]
+    leaks: list[Finding] = []
+    while leak := find_leak(case, {}, [name for found in leaks for name in found.drops]):
+        leaks.append(leak)
+    return [wide, *leaks, *exact.findings]

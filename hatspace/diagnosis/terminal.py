@@ -11,6 +11,7 @@ from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
+from hatspace.diagnosis.findings import by_prominence
 from hatspace.diagnosis.listings import Listing, cross_listing, listings
 from hatspace.diagnosis.report import Report
 
@@ -51,14 +52,20 @@ def print_report(report: Report, console: Console) -> None:
         line(caution, "yellow")
     line(verdict.detail)
     line(report.basis, "dim")
-    for finding in report.findings:
+    in_full, in_brief = by_prominence(report.findings)
+    for finding in in_full:
         heading(finding.title)
         line(finding.equation or "", "cyan", 2)
         line(finding.explanation, indent=2)
         if finding.cross_table:
             show(_table(cross_listing(finding.cross_table), console), 2)
         line(finding.advice, indent=2)
-    for title, remarks in (("Not a problem", report.false_alarms), ("Notes", report.notes)):
+    groups = {
+        "Milder overlap": [finding.brief for finding in in_brief],
+        "Not a problem": report.false_alarms,
+        "Notes": report.notes,
+    }
+    for title, remarks in groups.items():
         if remarks:
             heading(title)
             for remark in remarks:

@@ -8,6 +8,7 @@ from geometry.overlap import ALARM
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import effect_on_fit, free_drop, lost_share, times, with_rows_regained
 from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.leaks import leak_advice
 from hatspace.diagnosis.near import MOST_GROUPS
 from hatspace.diagnosis.search import Diagnosis
 from hatspace.wording import counted, listed, number, percent
@@ -42,8 +43,10 @@ def give_verdict(case: Case, diagnosis: Diagnosis, cautions: list[str]) -> Verdi
     near = [found for found in diagnosis.findings if not found.exact and found not in leaks]
     if diagnosis.too_few_rows:
         verdict = _too_few_rows(case, diagnosis.too_few_rows)
+    elif wide := [found for found in exact if found.kind == "wide"]:
+        verdict = _too_few_for_some(case, wide[0])
     elif leaks:
-        verdict = _leak(case, leaks[0], len(exact) + len(near))
+        verdict = _leak(case, leaks, len(exact) + len(near))
     elif exact:
         verdict = _exact(case, diagnosis, exact, near)
     elif near:
@@ -68,21 +71,39 @@ def _too_few_rows(case: Case, rows: int) -> Verdict:
     )
 
 
-def _leak(case: Case, leak: Finding, others: int) -> Verdict:
-    verb = "give" if len(leak.features) > 1 else "gives"
+def _too_few_for_some(case: Case, wide: Finding) -> Verdict:
+    return Verdict(
+        "few rows",
+        f"Too few distinct rows in {_blamed(case, [wide])}.",
+        wide.advice,
+        f"They have only {case.repeated_rows(wide.features)} between them, so their coefficients "
+        "are not determined, however often those rows repeat.",
+    )
+
+
+def _leak(case: Case, leaks: list[Finding], others: int) -> Verdict:
+    first, *more = leaks
+    verb = "give" if len(first.features) > 1 else "gives"
+    also = ""
+    if more:
+        also = f", and so {'does' if len(more) == len(more[0].features) == 1 else 'do'} "
+        also += _blamed(case, more)
     detail = "Until then, R² and the other coefficients say little."
     if others:
         detail += f" The features also overlap, in {counted(others, 'group')} below."
-    headline = f"{listed(leak.features, 6)} {verb} {case.plan.model.target} away: a leak, or a law."
-    return Verdict("leak", headline, leak.advice, detail)
+    headline = f"{listed(first.features, 6)} {verb} {case.plan.model.target} away{also}"
+    return Verdict("leak", f"{headline}: a leak, or a law.", leak_advice(_drops(leaks)), detail)
 
 
 def _exact(case: Case, diagnosis: Diagnosis, exact: list[Finding], near: list[Finding]) -> Verdict:
     span = case.problem.span
     lost, drops = len(case.plan.terms) - span.rank, _drops(exact)
     advice = f"Drop {listed(drops)}: {free_drop(case, drops)}." if drops else ""
-    if stubborn := [found for found in exact if not found.drops]:
-        advice += f" No drop is offered for {_blamed(case, stubborn)}: see below."
+    stubborn = [found for found in exact if not found.drops]
+    if stubborn and not drops:
+        advice = "No feature can simply be dropped: see below."
+    elif stubborn:
+        advice += f" For {_blamed(case, stubborn)}, see below."
     if all(found.kind == "spectrum" for found in exact):
         advice = exact[0].advice
     unknown = counted(int((~span.determined).sum()), "coefficient")
@@ -127,7 +148,7 @@ def _without_findings(case: Case, diagnosis: Diagnosis, partial: bool) -> Verdic
             "Too few rows to tell overlap from luck.",
             _MORE_ROWS,
             f"VIFs reach {number(worst, 3)}, in {listed(case.in_table_order(high), 4)}. With "
-            f"{counted(case.distinct_rows, 'distinct row')} for "
+            f"{counted(case.feature_rows, 'distinct row')} for "
             f"{counted(len(case.plan.terms), 'term')}, unrelated columns can do that too.",
         )
     detail = f"overlap makes no standard error more than {times(worst)} times as large."
@@ -139,6 +160,8 @@ def _without_findings(case: Case, diagnosis: Diagnosis, partial: bool) -> Verdic
     fit = case.problem.r_squared(case.problem.least_squares) or 0.0
     if fit > _TOO_GOOD and case.problem.has_intercept:
         detail += f" But the fit explains {percent(fit)} of the target, which may mean a leak."
+    if case.problem.r_squared(0.0) is None:
+        return Verdict("clean", "The features are fine, but there is nothing to fit.", "", detail)
     if partial:
         return Verdict("clean", "Only part of the table was checked, and it is fine.", "", detail)
     return Verdict("clean", "Nothing to fix.", "", detail)

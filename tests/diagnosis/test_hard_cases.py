@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import hatspace
-from tests.diagnosis.tables import fitted
+from tests.diagnosis.tables import evaluated, fitted
 
 ROWS = 400
 RANDOM = np.random.default_rng(0)
@@ -123,3 +123,103 @@ def test_the_headline_leaves_out_what_comes_of_a_harmless_power():
     alone = (1 - np.corrcoef(YEAR, near)[0, 1] ** 2) ** -0.5
     headline = diagnose({"yr": YEAR, "sq": YEAR**2, "x": near}).verdict.headline
     assert f"up to {alone:.2g} times as large, powers and products aside" in headline
+
+
+PAY = (1000 * np.exp(A)).round(2)
+VISITS = RANDOM.poisson(np.exp(A + 2)).astype(float)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"one": PAY, "two": (0.79 * PAY).round(2), "y": 1.1 * PAY},
+        {"one": PAY, "two": 0.79 * PAY, "y": 1.1 * PAY},
+        {"one": PAY, "two": 2080 * PAY, "y": np.log(PAY).round(4)},
+        {"one": np.sqrt(PAY), "two": mistyped(PAY, {7: 9e3}), "y": PAY},
+    ],
+)
+def test_no_leak_is_left_once_the_advice_is_followed(columns):
+    report = diagnose(columns | {"b": B})
+    assert report.verdict.advice.endswith(("drop one and two.", "drop two and one."))
+    assert [found.kind for found in report.findings[:2]] == ["leak", "leak"]
+
+
+@pytest.mark.parametrize(
+    ("curved", "words"),
+    [
+        (np.log1p(VISITS).round(3), "the logarithm of 1 + {}"),
+        (np.log10(VISITS + 5), "the logarithm of a constant + {}"),
+        (np.sqrt(VISITS).round(2), "the square root of {}"),
+        (np.cbrt(VISITS), "the cube root of {}"),
+        (np.arcsinh(VISITS), "the inverse hyperbolic sine of {}"),
+    ],
+)
+def test_a_transform_of_the_target_is_a_leak_either_way_round(curved, words):
+    for plain, other in ("xy", "yx"):
+        found = diagnose({plain: VISITS, other: curved, "b": B}).findings[0]
+        assert (found.kind, found.drops) == ("leak", ("x",))
+        assert found.explanation.startswith(f"{other} is {words.format(plain)},")
+
+
+def test_two_series_that_both_rise_are_no_leak():
+    assert not diagnose({"t": np.arange(ROWS), "y": np.cumsum(np.exp(A))}).findings
+
+
+def at_sites(sites, count):
+    X = np.tile(np.random.default_rng(3).normal(size=(count, sites)), ROWS // sites)
+    return {f"x{at}": x for at, x in enumerate(X)}
+
+
+@pytest.mark.parametrize(("sites", "count"), [(40, 36), (40, 39), (40, 45), (8, 7), (8, 10)])
+def test_new_targets_do_not_make_repeated_features_new_rows(sites, count):
+    report = diagnose(at_sites(sites, count))
+    assert report.verdict.level == "few rows"
+    assert f" {sites} distinct" in report.verdict.text
+    assert not any(found.equation for found in report.findings)
+
+
+def test_features_of_a_few_sites_beside_those_of_each_row():
+    report = diagnose(at_sites(8, 10) | {"age": A})
+    (found,) = report.findings
+    assert (report.verdict.level, found.kind, len(found.features)) == ("few rows", "wide", 10)
+    assert "only 8 distinct rows" in diagnose(at_sites(8, 7) | {"age": A}).findings[0].explanation
+
+
+def test_a_factor_or_dummies_for_the_sites_are_not_too_few_rows():
+    site = np.arange(ROWS) % 10
+    nested = diagnose(at_sites(10, 3) | {"site": [f"s{at}" for at in site]})
+    assert [found.kind for found in nested.findings] == ["nested"] * 3
+    trap = diagnose({f"d{at}": 1.0 * (site == at) for at in range(10)})
+    assert [found.kind for found in trap.findings] == ["dummy trap"]
+
+
+def test_no_feature_is_kept_for_a_product_that_is_to_go():
+    columns = {"educ": COUNT, "female": FLAG, "male": 1 - FLAG}
+    trap, total = diagnose(columns | {"ef": COUNT * FLAG, "em": COUNT * (1 - FLAG)}).findings
+    assert total.drops == ("ef",)
+    assert trap.advice == "Drop ef first, being made of female. Then female can go too."
+
+
+def test_a_model_without_an_intercept_is_not_said_to_have_one():
+    columns = {"one": np.ones(ROWS), "g": ["a", "b"] * (ROWS // 2), "f": FLAG, "m": 1 - FLAG}
+    findings = diagnose(columns, intercept=False).findings
+    assert all(found.explanation.endswith("the sum of the levels of g.") for found in findings)
+    assert len(findings) == 2
+
+
+def test_a_constant_target_is_no_all_clear():
+    text = diagnose({"a": A, "b": B, "y": np.ones(ROWS)}).verdict.text
+    assert "Nothing to fix" not in text
+    assert "y, is the same in every row used" in text
+
+
+def test_names_that_read_as_arithmetic_are_quoted():
+    (found,) = diagnose({"in - out": A, "2019": B, "all of it": A + B}).findings
+    assert found.equation == "all of it = `in - out` + `2019`"
+
+
+def test_the_miss_is_the_root_mean_square_of_the_printed_equation():
+    near = A + np.random.default_rng(4).standard_t(3, ROWS) / 30
+    (found,) = diagnose({"a": A, "b": near}).findings
+    miss = np.sqrt(np.mean(evaluated(found.equation, {"a": A, "b": near})[0] ** 2))
+    assert f"root mean square miss of {miss:.2g}." in found.explanation

@@ -3,6 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
+from geometry.remedies import tuned_components
 from hatspace.pages.controls import Action, aria, button, choice, row
 from hatspace.scenes.methods import SHRINKING
 from hatspace.scenes.study import Study
@@ -12,8 +13,7 @@ from hatspace.wording import distinct_labels
 def remedies_panel(study: Study) -> list[Component]:
     scene, problem = study.scene, study.problem
     most = problem.span.rank - problem.has_intercept
-    overlaps = sum(not finding.exact for finding in study.report.findings)
-    components = {"type": "use_components", "value": max(most - max(overlaps, 1), 1)}
+    components = {"type": "use_components", "value": tuned_components(problem)}
     unscaled, unshrunk = {"type": "rescale", "value": "none"}, {"type": "use_least_squares"}
     parts: list[Component] = [html.H2("Remedies")]
     for scaling in ("centre", "standardise"):
