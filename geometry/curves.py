@@ -1,4 +1,4 @@
-"""One column as a well-known function of another, whatever the units of each."""
+"""One column as a well-known function of another or of a sum, whatever the units of each."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
@@ -7,11 +7,12 @@ import numpy as np
 
 from geometry.columns import regress
 from geometry.rounding import FIVE_DIGITS, rounding_steps
-from solvers.arrays import Array, Mask
+from solvers.arrays import Array, Mask, column_lengths
 
-Shape = Literal["log", "sqrt", "cbrt", "reciprocal", "asinh", "logit"]
+Shape = Literal["linear", "log", "sqrt", "cbrt", "reciprocal", "asinh", "logit"]
 
 _FUNCTIONS: dict[Shape, Callable[[Array], Array]] = {
+    "linear": np.positive,
     "log": np.log,
     "sqrt": np.sqrt,
     "cbrt": np.cbrt,
@@ -19,6 +20,7 @@ _FUNCTIONS: dict[Shape, Callable[[Array], Array]] = {
     "asinh": np.arcsinh,
     "logit": lambda share: np.log(share / (1 - share)),
 }
+_LARGEST = 1e100
 _FEWEST_TO_SHIFT = 12
 """In fewer distinct values, a logarithm with a free shift follows too many gentle curves."""
 
@@ -72,12 +74,41 @@ def is_curve(curve: Curve, columns: Array, sample: Array, rows: int) -> bool:
     moved = curve.at(sample[:, 0] + own_step) - curve.at(sample[:, 0])
     carried = min(abs(weight) * float(np.sqrt(np.mean(np.nan_to_num(moved) ** 2))), 100 * step)
     allowed = max(0.35 * np.hypot(step, carried) * rows**0.5, FIVE_DIGITS**0.5 * spread)
-    return bool(miss <= min(allowed, straight / 3, spread / 100))
+    # Rounding touches most rows. Noise that is far finer than a count's steps is only noise.
+    is_noise = FIVE_DIGITS**0.5 * spread < miss < 0.2 * step * rows**0.5
+    is_straight = curve.shape != "linear" and miss > straight / 3
+    return bool(miss <= min(allowed, spread / 100) and not is_noise and not is_straight)
+
+
+def undone_columns(rows: Array, undo: Callable[[Array], Array]) -> Array:
+    """The constant and the columns, with a transform of the last undone."""
+    with np.errstate(over="ignore"):
+        undone = np.minimum(undo(rows[:, -1]), _LARGEST)
+    return np.column_stack([np.ones(len(rows)), rows[:, :-1], undone])
+
+
+def summands(columns: Array) -> list[int] | None:
+    """Which of `undone_columns`, after the constant, sum to the last. None if rows cannot say."""
+    if len(np.unique(columns[:, -1])) < columns.shape[1] + _FEWEST_TO_SHIFT:
+        return None
+    varying = columns[:, 1:] - columns[:, 1:].mean(axis=0)
+    weights, miss = regress(varying[:, :-1], varying[:, -1])
+    *lengths, spread = column_lengths(varying)
+    if miss > spread / 100:
+        return []
+    return np.flatnonzero(np.abs(weights) * lengths > 3 * miss + 1e-6 * spread).tolist()
+
+
+def is_sum(factor: Array, y: Array, undo: Callable[[Array], Array], rows: int) -> bool:
+    """From the factor of `undone_columns` on that many rows. `y` is a sample, for its rounding."""
+    miss, spread = (regress(factor[:, :end], factor[:, -1])[1] for end in (-1, 1))
+    carried = float(np.sqrt(np.mean((undo(y + rounding_steps(y)[0]) - undo(y)) ** 2)))
+    return miss <= min(0.4 * carried * rows**0.5 + FIVE_DIGITS**0.5 * spread, spread / 100)
 
 
 def _candidates(pair: Array) -> Iterator[Curve]:
-    yield from (Curve("log"), Curve("log", 1.0))
-    yield from (Curve(shape) for shape in _FUNCTIONS if shape != "log")
+    yield from map(Curve, _FUNCTIONS)
+    yield Curve("log", 1.0)
     if len(np.unique(pair[:, 0])) >= _FEWEST_TO_SHIFT:
         yield Curve("log", _best_shift(pair))
 

@@ -86,7 +86,7 @@ class Finding:
     @property
     def brief(self) -> str:
         drop = f" Drop {self.drops[0]}." if self.drops else ""
-        return f"{listed(self.features, 6)} (VIF {number(self.inflation, 2)}).{drop}"
+        return f"{listed(self.features, 6)} alone give a VIF of {number(self.inflation, 2)}.{drop}"
 
 
 def by_prominence(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:

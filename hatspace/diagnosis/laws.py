@@ -3,21 +3,37 @@
 The first rows rule most tables out. Any law that they allow is then checked on every row.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from geometry.columns import TARGET, regress
-from geometry.curves import Curve, Shape, curve_columns, is_curve, keeps_order, likely_curves
+from geometry.curves import (
+    Curve,
+    Shape,
+    curve_columns,
+    is_curve,
+    is_sum,
+    keeps_order,
+    likely_curves,
+    summands,
+    undone_columns,
+)
 from geometry.rounding import FIVE_DIGITS, rounding_steps
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.findings import Finding
-from hatspace.wording import MINUS
+from hatspace.wording import MINUS, listed
 from solvers.arrays import Array
 
 _FEWEST_VALUES = 8
 _MOST_FACTORS = 4
 _MOST_COLUMNS = 100
+_UNDONE: dict[str, Callable[[Array], Array]] = {
+    "logarithm": np.exp,
+    "base-10 logarithm": partial(np.power, 10.0),
+    "square root": np.square,
+}
 _SHAPES: dict[Shape, str] = {
     "log": "logarithm",
     "sqrt": "square root",
@@ -53,9 +69,35 @@ def curve_law(case: Case, features: list[str]) -> Finding | None:
 
 
 def _of(curve: Curve, name: str) -> str:
+    if curve.shape == "linear":
+        return name
     if curve.shift:
         return f"the logarithm of {'1' if curve.shift == 1 else 'a constant'} + {name}"
     return f"the {_SHAPES[curve.shape]} of {name}"
+
+
+def sum_law(case: Case, features: list[str]) -> Finding | None:
+    """As when the target is the logarithm of a total, and its parts are still in the table."""
+    terms = _numbers(case, features)
+    if not 1 < len(terms) <= _MOST_COLUMNS or case.columns.is_flag(TARGET):
+        return None
+    plain = [case.terms[term]._replace(lead=0.0) for term in (*terms, TARGET)]
+    first = case.rows.first(plain)
+    for name, undo in _UNDONE.items():
+        if summands(undone_columns(first, undo)) == []:
+            continue
+        sample = case.sample([*terms, TARGET])
+        used = summands(undone_columns(sample, undo)) or []
+        if not 1 < len(used) <= _MOST_FACTORS:
+            continue
+        make = partial(undone_columns, undo=undo)
+        factor = case.rows.factor(name, [plain[at] for at in (*used, -1)], make)
+        if is_sum(factor, sample[:, -1], undo, case.columns.samples):
+            chosen = sorted(terms[at] for at in used)
+            names = case.features_of(chosen)
+            words = f"{case.names[TARGET]} is the {name} of a linear function of {listed(names)}."
+            return Finding("leak", (*names,), (*chosen,), None, None, words)
+    return None
 
 
 def _numbers(case: Case, features: list[str]) -> list[int]:

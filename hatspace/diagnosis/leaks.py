@@ -14,7 +14,7 @@ from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import lost_share, products_of
 from hatspace.diagnosis.equations import equation, in_readable_units, missing_by
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.laws import curve_law, product_law
+from hatspace.diagnosis.laws import curve_law, product_law, sum_law
 from hatspace.wording import listed
 from solvers.arrays import column_lengths
 
@@ -31,6 +31,7 @@ def find_leak(case: Case, independent: Bases, gone: Collection[str] = ()) -> Fin
         _linear_leak(case, independent, gone)
         or curve_law(case, features)
         or product_law(case, features)
+        or sum_law(case, features)
     )
     return found and as_leak(case, found)
 

@@ -107,6 +107,8 @@ def _exact(case: Case, diagnosis: Diagnosis, exact: list[Finding], near: list[Fi
     if all(found.kind == "spectrum" for found in exact):
         advice = exact[0].advice
     unknown = counted(int((~span.determined).sum()), "coefficient")
+    if case.problem.has_intercept and not span.determined[0]:
+        unknown += ", counting the intercept"
     detail = f"The data cannot determine {unknown}: look at {_blamed(case, exact)}. "
     if near:
         detail += f"There is overlap too, in {_blamed(case, near)}{_worst(diagnosis, near)}. "

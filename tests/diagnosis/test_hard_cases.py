@@ -133,6 +133,7 @@ VISITS = RANDOM.poisson(np.exp(A + 2)).astype(float)
     "columns",
     [
         {"one": PAY, "two": (0.79 * PAY).round(2), "y": 1.1 * PAY},
+        {"one": PAY, "two": (PAY / 50).round(), "y": PAY},
         {"one": PAY, "two": 0.79 * PAY, "y": 1.1 * PAY},
         {"one": PAY, "two": 2080 * PAY, "y": np.log(PAY).round(4)},
         {"one": np.sqrt(PAY), "two": mistyped(PAY, {7: 9e3}), "y": PAY},
@@ -159,6 +160,19 @@ def test_a_transform_of_the_target_is_a_leak_either_way_round(curved, words):
         found = diagnose({plain: VISITS, other: curved, "b": B}).findings[0]
         assert (found.kind, found.drops) == ("leak", ("x",))
         assert found.explanation.startswith(f"{other} is {words.format(plain)},")
+
+
+@pytest.mark.parametrize("curve", [np.log1p, np.sqrt, lambda total: np.log10(total + 1).round(4)])
+def test_a_transformed_total_is_given_away_by_its_parts(curve):
+    (found,) = diagnose({"a": COUNT, "b": OTHER, "c": C, "y": curve(COUNT + OTHER)}).findings
+    assert (found.kind, found.drops) == ("leak", ("a", "b"))
+
+
+@pytest.mark.parametrize(
+    "y", [COUNT**2 + 9 * NOISE, 2 * COUNT + NOISE / 20, np.log(COUNT + OTHER + 9) + NOISE / 500]
+)
+def test_slight_noise_is_not_called_rounding(y):
+    assert not diagnose({"a": COUNT + 1, "b": OTHER, "y": y}).findings
 
 
 def test_two_series_that_both_rise_are_no_leak():
