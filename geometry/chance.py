@@ -2,6 +2,8 @@
 
 import math
 
+from geometry.distributions import beta_tail
+
 CHANCE = 1e-3
 """How often a table of unrelated columns may raise the alarm."""
 
@@ -13,13 +15,11 @@ def luck(inflation: float, own: int, others: int, freedom: int) -> float:
     distribution. For more, this is the upper tail of the Tracy–Widom approximation to the largest
     canonical correlation (Johnstone, Annals of Statistics, 2008).
     """
-    from scipy.special import betainc  # Slow to import.
-
     fewer, more = sorted((own, others))
     if freedom < own + others or not fewer or inflation <= 1:
         return 1.0
     if fewer == 1:
-        return float(betainc((freedom - more) / 2, more / 2, 1 / inflation))
+        return beta_tail(float(inflation) - 1, more / 2, (freedom - more) / 2)
     gamma, phi = (2 * math.asin(math.sqrt((count - 0.5) / freedom)) for count in (fewer, more))
     centre = 2 * math.log(math.tan((phi + gamma) / 2))
     sines = math.sin(phi + gamma) ** 2 * math.sin(phi) * math.sin(gamma)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geometry.columns import largest_square
+from geometry.distributions import t_reach
 from geometry.problem import Problem
 from solvers.arrays import Array, Mask, column_lengths, upper_factor
 
@@ -27,11 +28,9 @@ class Estimates:
 
 def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) -> Estimates:
     """For any method that is linear in y. `spread` times its transpose is the unit covariance."""
-    from scipy.special import stdtrit  # Slow to import.
-
     lengths = np.where(known, column_lengths(spread.T), np.nan)
     errors = lengths * (np.nan if problem.noise is None else problem.noise)
-    reach = stdtrit(max(problem.spare_rows, 1), (1 + CONFIDENCE) / 2)
+    reach = t_reach(CONFIDENCE, max(problem.spare_rows, 1))
     inflation = (lengths * column_lengths(problem.varying_terms)) ** 2
     if problem.has_intercept:
         inflation[problem.design.coding.intercept] = np.nan

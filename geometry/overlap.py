@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from geometry.chance import CHANCE, luck
+from geometry.clusters import connected_components
 from geometry.columns import Bases, closeness, settled
+from geometry.distributions import chi_squared_quantile
 from geometry.selection import Dual, needed_features
 from solvers.arrays import Array, column_lengths
 
@@ -57,8 +59,6 @@ def group_around(
     bases: Bases, lead: str, freedom: int, kept: frozenset[str] = frozenset()
 ) -> list[str]:
     """The few features that explain most of what all of them do of the lead's worst contrast."""
-    from scipy.special import chdtri  # Slow to import.
-
     dual = Dual.of(bases)
     contrast = bases[lead] @ dual.worst_contrast(lead)
     others = {name: basis for name, basis in bases.items() if name != lead}
@@ -67,7 +67,7 @@ def group_around(
     # At the level of rounding, mixing in a second relation can cancel part of the first one's miss.
     loss = _ALLOWED_LOSS if inflation < _ONLY_ROUNDING else 100 * _ALLOWED_LOSS
     # With few rows to spare, the full fit may look far closer than it is.
-    loss = max(loss, spare / chdtri(spare, 0.99))
+    loss = max(loss, spare / chi_squared_quantile(0.01, spare))
     allowed = loss / inflation / spare
     return needed_features(others, contrast, freedom, allowed, kept)
 
@@ -102,8 +102,6 @@ def find_spectra(channels: Bases) -> list[Spectrum]:
     """Among features of one column each, which are known to overlap."""
     if len(channels) < _FEWEST_CHANNELS:
         return []
-    from scipy.sparse.csgraph import connected_components  # Slow to import.
-
     names = np.array(list(channels))
     unit = np.hstack(list(channels.values()))
     unit = unit / column_lengths(unit)

@@ -1,9 +1,13 @@
 """The normal equations XᵀXθ = Xᵀy, solved through XᵀX = RᵀR."""
 
+import numpy as np
+
 from solvers.arrays import Array
 from solvers.design import Design
 from solvers.normal_equations import solve_with
 from solvers.result import Fit, LinearMap
+
+_BLOCK = 32
 
 
 def solve(design: Design, y: Array) -> Fit:
@@ -11,7 +15,22 @@ def solve(design: Design, y: Array) -> Fit:
 
 
 def _invert(gram: Array) -> LinearMap:
-    from scipy.linalg import cho_factor, cho_solve  # Slow to import.
+    upper = np.linalg.cholesky(gram, upper=True)
+    # Rᵀ is upper triangular too, with its rows and columns in reverse.
+    reversed_lower = upper.T[::-1, ::-1].copy()
 
-    factor = cho_factor(gram)
-    return lambda shadows: cho_solve(factor, shadows)
+    def from_shadows(shadows: Array) -> Array:
+        halfway = _back_substitute(reversed_lower, shadows[::-1])[::-1]
+        return _back_substitute(upper, halfway)
+
+    return from_shadows
+
+
+def _back_substitute(upper: Array, values: Array) -> Array:
+    """In blocks, since numpy's `solve` would take n³ steps even on a triangular matrix."""
+    solution = values.copy()
+    for start in reversed(range(0, len(upper), _BLOCK)):
+        block = slice(start, start + _BLOCK)
+        known = upper[block, block.stop :] @ solution[block.stop :]
+        solution[block] = np.linalg.solve(upper[block, block], solution[block] - known)
+    return solution

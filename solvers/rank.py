@@ -7,6 +7,7 @@ import numpy as np
 from solvers.arrays import Array, Indices, Mask, column_lengths, nonzero, upper_factor
 from solvers.coding import Coding
 from solvers.factor import condition_number
+from solvers.pivoting import pivot_order
 
 CUT_OFF = 1e-13
 """Exact decimal sums miss by up to 1e-14 of a column's length; NIST's Filip is free at 2e-10."""
@@ -50,7 +51,7 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
 
     scaled = factor / scales
     rank = int((np.linalg.svd(scaled, compute_uv=False) > CUT_OFF).sum())
-    order = _pivot_order(scaled, coding.intercept)
+    order = _pivot_order(scaled, rank, coding.intercept)
     basis, spare = np.sort(order[:rank]), np.sort(order[rank:])
     reduced = upper_factor(factor[:, np.concatenate([basis, spare])])[:rank]
     whitener = np.zeros((count, rank))
@@ -68,10 +69,8 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
     return Span(basis, whitener, condition, relations, lengths)
 
 
-def _pivot_order(scaled: Array, intercept: int | None) -> Indices:
-    import scipy.linalg  # Slow to import, and needed only when rank is lost.
-
+def _pivot_order(scaled: Array, rank: int, intercept: int | None) -> Indices:
     favoured = scaled.copy()
     if intercept is not None:
         favoured[:, intercept] *= 2
-    return np.asarray(scipy.linalg.qr(favoured, mode="r", pivoting=True)[1], dtype=np.intp)
+    return pivot_order(favoured, rank)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geometry.clusters import leaf_order
 from hatspace.charts import Figure, as_text, axis, empty, figure, named_axis
 from hatspace.diagnosis.checklist import INDEX_ALARM
 from hatspace.diagnosis.findings import Finding
@@ -38,15 +39,13 @@ def pair_of(report: Report, finding: Finding) -> list[int]:
 
 
 def correlation_map(report: Report, palette: Palette) -> Figure:
-    from scipy.cluster.hierarchy import leaves_list, linkage  # Slow to import.
-
     offset, correlations = int(report.problem.has_intercept), report.conditioning.correlations
     if len(correlations) < 2:
         return empty(palette, "This takes two or more features.")
     closest = np.abs(correlations - np.diag(np.diag(correlations))).max(axis=0)
     shown = np.sort(np.argsort(-closest - _blame(report)[offset:], kind="stable")[:MOST_TERMS])
-    gaps = 1 - np.abs(correlations[np.ix_(shown, shown)][np.triu_indices(len(shown), 1)])
-    shown = shown[leaves_list(linkage(gaps.clip(0), "average", optimal_ordering=True))]
+    gaps = 1 - np.abs(correlations[np.ix_(shown, shown)])
+    shown = shown[leaf_order(gaps.clip(0))]
     names = [report.plan.names[term + offset] for term in shown]
     labels = _labels(names)
     heat = {

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geometry.clusters import connected_components
 from geometry.columns import regress
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.findings import CrossTable
@@ -57,8 +58,6 @@ def marked_levels(case: Case, column: str, factor: str) -> str:
 
 def shared_levels(case: Case, first: str, second: str) -> str:
     """For factors that split the rows alike in part. Names the smallest such part."""
-    from scipy.sparse.csgraph import connected_components  # Slow to import.
-
     counts = cross_counts(case, first, second)
     parts, labels = connected_components(counts @ counts.T > 0)
     rows = labels == np.argmin(np.bincount(labels, counts.sum(axis=1)))

@@ -2,9 +2,7 @@
 
 from typing import Any, Literal, TypedDict
 
-import orjson
-
-from hatspace import limits
+from hatspace import compact_json, limits
 
 Change = dict[str, Any]
 """Either `{"to": value}`, or `{"within": {key: change}}` for the keys of an object."""
@@ -40,7 +38,7 @@ def recorded(steps: Steps, before: Any, after: Any) -> Steps:
     if before == after:
         return steps
     undo = [*steps["undo"], change_between(after, before)][-UNDO_DEPTH:]
-    while len(undo) > 1 and len(orjson.dumps(undo)) > limits.MESSAGE_BYTES:
+    while len(undo) > 1 and len(compact_json.dumps(undo)) > limits.MESSAGE_BYTES:
         undo = undo[1:]
     return {"undo": undo, "redo": []}
 

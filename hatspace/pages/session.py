@@ -6,8 +6,7 @@ import zlib
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
-import orjson
-
+from hatspace import compact_json
 from hatspace.errors import InputError
 from hatspace.lessons.drafts import Draft, changed_draft, new_draft
 from hatspace.lessons.files import lesson_text
@@ -248,8 +247,10 @@ def _reconnected(session: Session, fresh: Scene, site: Site) -> Session:
     if replace(lost, name=fresh.data.name, rest=fresh.data.rest) != fresh.data:
         return session
     # An id is a long random token, so it stands nowhere else in the text.
-    text = orjson.dumps([session.now, session.steps])
-    now, steps = orjson.loads(text.replace(lost.rest.id.encode(), fresh.data.rest.id.encode()))
+    text = compact_json.dumps([session.now, session.steps])
+    now, steps = compact_json.loads(
+        text.replace(lost.rest.id.encode(), fresh.data.rest.id.encode())
+    )
     return replace(session, now=now, steps=steps)
 
 

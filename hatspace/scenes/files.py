@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-import orjson
 
-from hatspace import limits, progress
+from hatspace import compact_json, limits, progress
 from hatspace.errors import InputError, NoRoomError
 from hatspace.scenes.links import VERSION, require_known_version
 from hatspace.scenes.scene import Data, Rest, Scene, plain_scene, scene_from
@@ -44,7 +43,7 @@ def save_scene(scene: Scene, store: Store, file: IO[bytes]) -> None:
         return np.column_stack(columns).astype("<f8")
 
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("scene.json", orjson.dumps(record), zipfile.ZIP_DEFLATED)
+        archive.writestr("scene.json", compact_json.dumps(record), zipfile.ZIP_DEFLATED)
         if rest is not None:
             with archive.open("rows.f64", "w", force_zip64=True) as rows:
                 for block in rest.map(as_numbers, "Saving"):
@@ -70,7 +69,7 @@ def open_scene(path: Path, store: Store, owner: str | None = None) -> Scene:
                 raise InputError(limits.LARGE_SCENE)
             if sizes.get("rows.f64", 0) > store.room(owner):
                 raise NoRoomError
-            record = orjson.loads(archive.read("scene.json"))
+            record = compact_json.loads(archive.read("scene.json"))
             require_known_version(record["version"], "scene file")
             scene = scene_from(record["scene"]).with_data(rest=None)
             if not (size := sizes.get("rows.f64")):

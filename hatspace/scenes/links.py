@@ -4,9 +4,7 @@ import base64
 import binascii
 import zlib
 
-import orjson
-
-from hatspace import limits
+from hatspace import compact_json, limits
 from hatspace.errors import InputError
 from hatspace.scenes.scene import Scene, plain_scene, scene_from
 
@@ -18,7 +16,7 @@ def link_of(scene: Scene) -> str | None:
     """What follows `#scene=`. None if the scene is private or too large."""
     if scene.data.private or scene.data.rest is not None:
         return None
-    packed = zlib.compress(orjson.dumps(plain_scene(scene)), 9)
+    packed = zlib.compress(compact_json.dumps(plain_scene(scene)), 9)
     link = f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
     return link if len(link) <= limits.LINK_CHARACTERS else None
 
@@ -35,7 +33,7 @@ def scene_from_link(link: str) -> Scene:
     try:
         unpacker = zlib.decompressobj()
         unpacked = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), limits.MESSAGE_BYTES)
-        plain = orjson.loads(unpacked if unpacker.eof else b"")
+        plain = compact_json.loads(unpacked if unpacker.eof else b"")
     except (binascii.Error, zlib.error, ValueError) as error:
         raise InputError(_DAMAGED) from error
     return scene_from(plain).with_data(rest=None)

@@ -6,10 +6,9 @@ from contextlib import suppress
 from secrets import token_hex
 from typing import Any
 
-import orjson
 from fastapi import WebSocket, WebSocketDisconnect
 
-from hatspace import limits
+from hatspace import compact_json, limits
 from hatspace.errors import InputError
 from hatspace.pages.explore.frames import answer_drag
 from hatspace.pages.site import Site
@@ -73,9 +72,9 @@ async def _reply(conversation: Conversation, text: str, workers: Workers, tab: s
         if len(text) > limits.MESSAGE_BYTES:
             raise InputError(limits.LARGE_SCENE)
         with faults_explained():
-            message = orjson.loads(text)
+            message = compact_json.loads(text)
             if conversation.is_quick(message):
                 return conversation.answer(message)
         return await workers.run(tab, lambda: conversation.answer(message))
     except InputError as error:
-        return orjson.dumps({"error": str(error)})
+        return compact_json.dumps({"error": str(error)})

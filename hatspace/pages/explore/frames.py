@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element
 
-import orjson
-
+from hatspace import compact_json
 from hatspace.elements import tag
 from hatspace.lessons.files import Step
 from hatspace.lessons.library import current_step
@@ -43,7 +42,7 @@ class Frame:
 def answer_drag(study: Study, message: Mapping[str, Any]) -> bytes:
     """A message in and a frame out, whatever carries them. `study` is the scene at the grab."""
     moved = study.of(apply(study, message["action"]))
-    return orjson.dumps(notated(vars(frame_of(moved, str(message.get("page")))), moved))
+    return compact_json.dumps(notated(vars(frame_of(moved, str(message.get("page")))), moved))
 
 
 def frame_of(study: Study, page: str = "explore") -> Frame:
