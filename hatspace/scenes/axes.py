@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,6 +20,8 @@ def clipped(segments: Array) -> Array:
     """Pairs of 2D points, cut to the square from −1 to 1 with their slopes kept."""
     for axis in (0, 1):
         places = segments[:, :, axis]
+        if np.abs(places).max(initial=0) <= 1:
+            continue
         segments = segments[(places.min(axis=1) <= 1) & (places.max(axis=1) >= -1)]
         run = segments[:, 1] - segments[:, 0]
         excess = segments[:, :, axis] - np.clip(segments[:, :, axis], -1, 1)
@@ -39,12 +42,33 @@ def draw_axes(
 
     With `levels`, the first axis has those for its ticks, at 0, 1, 2 and so on.
     """
+    scales = _scales(
+        (*names,), (*ranges.ravel().tolist(),), (*half.tolist(),), top_colour, (*levels,)
+    )
+    picture.axes += scales.axes
+    picture.labels += scales.labels
+    picture.strokes |= scales.strokes
+
+
+@lru_cache(maxsize=256)
+def _scales(
+    names: tuple[str, ...],
+    limits: tuple[float, ...],
+    half_sides: tuple[float, ...],
+    top_colour: str,
+    levels: tuple[str, ...],
+) -> Picture:
+    """Kept, because every frame of a drag has the same scales."""
     count = len(names)
+    picture = Picture(count, "")
+    half = np.array(half_sides)
     # In 3D the scales run along the edges nearest to the eye.
     edges = [[0, -1], [-1, 0]] if count == 2 else [[0, -1, -1], [1, 0, -1], [-1, -1, 0]]
     axes, grid = [], []
-    for axis, (name, (low, high)) in enumerate(zip(names, ranges.tolist(), strict=True)):
-        along, middle = np.eye(count)[axis], half * edges[axis]
+    for axis, name in enumerate(names):
+        low, high = limits[2 * axis : 2 * axis + 2]
+        along = np.eye(count)[axis]
+        middle = half * edges[axis]
         picture.axes.append({"name": f"along {name}", "along": along.tolist()})
         axes += [middle - half * along, middle + half * along]
         inward = -middle * (np.eye(count)[1 - axis] if axis < 2 else 1.0)
@@ -59,6 +83,7 @@ def draw_axes(
             picture.label(name, middle + half * along, middle, top_colour, "top title")
     picture.stroke("grid", np.array(grid))
     picture.stroke("axis", np.array(axes))
+    return picture
 
 
 def _ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:

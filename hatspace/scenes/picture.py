@@ -13,7 +13,7 @@ _FAR = 50.0
 
 
 def listed_points(points: Any) -> Any:
-    return np.clip(points, -_FAR, _FAR).round(5).tolist()
+    return np.minimum(np.maximum(points, -_FAR), _FAR).round(5).tolist()
 
 
 @dataclass

@@ -19,6 +19,8 @@ SEEN = 0.02
 _AXIS_LENGTH = 1.0
 _CORNER = 0.11
 _LONGEST_WALK = 2.4
+_STAIRS = np.tri(4, 3, -1)
+"""From the origin to (1, 1, 1), along one axis at a time."""
 
 
 def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> Picture:
@@ -132,7 +134,7 @@ def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set
 def _add_depth_guides(picture: Picture, placement: Placement) -> None:
     """Pointing at a tip shows the way to it along the three axes, which places it in depth."""
     for handle in picture.handles:
-        steps = np.tril(np.tile(placement.coordinates(np.array(handle["at"])), (4, 1)), -1)
+        steps = _STAIRS * placement.coordinates(np.array(handle["at"]))
         way = {"ends": placement.point(steps).tolist(), "colour": handle["colour"], "guide": True}
         picture.highlights[handle["name"]] = [way]
 
