@@ -19,6 +19,7 @@ _INDEX = """<!DOCTYPE html>
 <head>{{%metas%}}<title>{{%title%}}</title>{head}{{%css%}}</head>
 <body>{{%app_entry%}}{{%config%}}{{%scripts%}}{{%renderer%}}</body>
 </html>"""
+_PLOTLY = "_dash-component-suites/plotly/package_data/plotly.min.js"
 _THEME_BEFORE_PAINT = (
     "document.documentElement.dataset.theme = localStorage.theme ?? "
     '(matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");'
@@ -64,6 +65,8 @@ def _head(prefix: str) -> str:
         tag("script", _THEME_BEFORE_PAINT),
         tag("style", colours),
         *(tag("link", rel="modulepreload", href=f"{prefix}assets/js/{name}") for name in modules),
+        # dcc.Graph would ask for it only once the whole layout is up.
+        tag("link", rel="preload", as_="script", href=prefix + _PLOTLY),
         tag("script", type="module", src=f"{prefix}assets/js/main.js"),
     ]
     return "".join(map(as_html, parts))

@@ -43,6 +43,21 @@ def offers(study: Study, report: Report, finding: Finding) -> list[Offer]:
     return found
 
 
+def inference_offers(report: Report, finding: Finding) -> list[Offer]:
+    """The pictures on Explore of what a near dependency does to intervals and tests."""
+    problem = report.problem
+    pair = pair_of(report, finding)
+    has_errors = problem.design.samples > problem.span.rank and problem.least_squares > 0
+    if finding.kind != "near" or not has_errors:
+        return []
+    test = {"type": "compare_models", "value": [*finding.features]}
+    found = [Offer("Test together", test, "The F test that all of these are zero, as a triangle")]
+    if len(pair) == 2 and problem.span.determined[pair].all():
+        region = {"type": "show_region", "terms": [report.plan.names[term] for term in pair]}
+        found.insert(0, Offer("Why it hurts", region, "The confidence region of two coefficients"))
+    return found
+
+
 def _can_average(study: Study, report: Report, finding: Finding) -> bool:
     """Averaging suits columns that measure one thing, which a sum's parts do not."""
     if finding.exact or finding.kind == "leak" or len(finding.features) < 2:

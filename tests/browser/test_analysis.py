@@ -1,7 +1,9 @@
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from selenium.webdriver import Keys
 
 from tests.browser.page import Page
@@ -32,6 +34,16 @@ def test_from_an_upload_to_a_remedy_and_the_exports(page, table_file, downloads)
     page.driver.get((downloads / "report.html").as_uri())
     page.wait("document.querySelectorAll('.js-plotly-plot').length === 3")
     assert "Before and after" in page.text("main")
+
+
+def test_a_finding_opens_its_region_and_its_test(page, table_file):
+    table = pd.read_csv(table_file).set_axis(["a", "twin", "c", "y"], axis=1)
+    expected = smf.ols("y ~ a + twin + c", table).fit().f_test("a = 0, twin = 0").fvalue
+    page.open().upload(table_file).press("Diagnose it").press("Why it hurts")
+    page.says("#data-title", "The coefficients")
+    page.says("#readouts", f"F = {expected:.0f}")
+    page.press("Diagnose").press("Test together").says("#readouts", f"F = {expected:.4g}")
+    assert page.holds("nested")
 
 
 def test_clicks_on_the_map_and_on_the_ridge_curve(page):

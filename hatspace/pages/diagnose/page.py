@@ -16,7 +16,7 @@ from hatspace.pages.controls import button, graph, in_browser, problem, row
 from hatspace.pages.diagnose.model_panel import model_panel
 from hatspace.pages.diagnose.remedies_panel import remedies_panel
 from hatspace.pages.diagnose.remedy_charts import ridge_path, shake_view
-from hatspace.pages.offers import offers
+from hatspace.pages.offers import Offer, inference_offers, offers
 from hatspace.pages.site import Site
 from hatspace.pages.views import Shown, View, mounted_on_first_visit, renders
 from hatspace.palette import CLEAR
@@ -116,13 +116,16 @@ def _findings(study: Study) -> list[Component]:
 
 
 def _finding(study: Study, finding: Finding, place: str) -> Component:
-    buttons = []
-    for offer in offers(study, study.report, finding):
+    def control(offer: Offer, **props: str) -> Component:
         action = offer.action | ({"go": "explore"} if offer.action["type"] in _ON_EXPLORE else {})
-        buttons.append(button(offer.label, action, f"finding {place}", title=offer.hint))
+        return button(offer.label, action, f"finding {place}", title=offer.hint, **props)
+
+    remedies = [control(offer) for offer in offers(study, study.report, finding)]
+    links = [control(offer, className="link") for offer in inference_offers(study.report, finding)]
+    buttons = html.Div([row(*remedies), row(*links, hidden=not links)], className="offers")
     described = document.finding(finding)
     attributes = {name: value for name, value in described.items() if name.startswith("data-")}
-    return html.Div([Markup(*described), row(*buttons)], className="finding", **attributes)  # type: ignore[arg-type]
+    return html.Div([Markup(*described), buttons], className="finding", **attributes)  # type: ignore[arg-type]
 
 
 def body() -> Component:
