@@ -1,47 +1,50 @@
 """The functions for scripts and notebooks. Each loads what it needs only when called."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from hatspace.models.model import Model
 from hatspace.tables.options import ReadOptions
 
 if TYPE_CHECKING:
     from hatspace.diagnosis.report import Report
+    from hatspace.request import Request
     from hatspace.web.launch import RunningApp
+
+Names = str | Iterable[str]
 
 
 def diagnose(
     data: Any,
-    target: str,
-    features: Sequence[str] | None = None,
+    target: Any = None,
+    features: Names | None = None,
     *,
+    exclude: Names = (),
     intercept: bool = True,
     degree: Mapping[str, int] | None = None,
     **reading: Any,
 ) -> "Report":
-    """Find which columns overlap, in a path, a dict of arrays, or a pandas, polars or Dask frame.
+    """Find which columns overlap, in a path, an array, a dict of arrays, or a data frame.
 
-    `reading` takes the command line's reading options, such as `factors` and `missing`.
+    `target` is a name, or its values, or None to screen the features alone. `reading` takes the
+    command line's reading options, such as `factors` and `missing`.
 
     >>> table = {"a": [1, 2, 4, 7, 8], "b": [3, 1, 4, 1, 5], "sum": [4, 3, 8, 8, 13]}
-    >>> diagnose({**table, "y": [1, 0, 2, 5, 3]}, "y").findings[0].equation
+    >>> diagnose(table).findings[0].equation
     'sum = a + b'
     """
     from hatspace.diagnosis.report import make_report
-    from hatspace.tables.reader import read_table
 
-    model = _model(target, features, intercept, degree)
-    table = read_table(data, ReadOptions(**reading), [model.target, *(model.features or ())])
-    return make_report(table, model).with_rows()
+    data, request = _request(data, target, features, exclude, intercept, degree)
+    return make_report(*request.read(data, ReadOptions(**reading))).with_rows()
 
 
 def explore(
     data: Any,
-    target: str,
-    features: Sequence[str] | None = None,
+    target: Any = None,
+    features: Names | None = None,
     *,
+    exclude: Names = (),
     intercept: bool = True,
     degree: Mapping[str, int] | None = None,
     port: int = 0,
@@ -53,22 +56,33 @@ def explore(
 
     With `block=False` it returns at once, with the app's `url` and a `stop()`.
     """
-    from hatspace.tables.reader import read_table
     from hatspace.web.launch import launch
     from hatspace.web.opening import Opening
 
     name = os.path.basename(data) if isinstance(data, str | os.PathLike) else "Your data"
-    table = read_table(data, ReadOptions(**reading), [str(target)])
-    opening = Opening(name, table, _model(target, features, intercept, degree))
+    data, request = _request(data, target, features, exclude, intercept, degree)
+    opening = Opening(name, *request.read_to_show(data, ReadOptions(**reading)))
     return launch(opening, port=port, browser=browser, block=block)
 
 
-def _model(
-    target: str, features: Sequence[str] | None, intercept: bool, degree: Mapping[str, int] | None
-) -> Model:
-    if isinstance(features, str):
-        features = [features]
-    names = None if features is None else tuple(map(str, features))
-    return Model(
-        str(target), names, intercept, tuple((str(x), k) for x, k in (degree or {}).items())
-    )
+def _request(
+    data: Any,
+    target: Any,
+    features: Names | None,
+    exclude: Names,
+    intercept: bool,
+    degree: Mapping[str, int] | None,
+) -> tuple[Any, "Request"]:
+    from hatspace.arrays import named
+    from hatspace.request import Request
+
+    data, name = named(data, target)
+    chosen = None if features is None else _names(features)
+    degrees = [(str(column), power) for column, power in (degree or {}).items()]
+    return data, Request(name, chosen, _names(exclude), intercept, degrees)
+
+
+def _names(given: Names | None) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    return (given,) if isinstance(given, str) else tuple(map(str, given))

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -21,6 +21,10 @@ from hatspace.errors import InputError
 from hatspace.models.model import Model
 from hatspace.tables import options
 
+if TYPE_CHECKING:
+    from hatspace.request import Request
+    from hatspace.tables.table import Table
+
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -29,11 +33,8 @@ app = typer.Typer(
 )
 
 File = Annotated[Path, Argument(metavar="FILE", help="CSV, xlsx, Parquet, Stata, SPSS or SAS.")]
-Features = Annotated[
-    str | None, Option(metavar="A,B,...", help="By default, every usable column but the target.")
-]
-NoIntercept = Annotated[bool, Option("--no-intercept", help="Fit through the origin.")]
-Degrees = Annotated[list[str] | None, Option(metavar="COL=K", help="Use COL, COL^2, ... COL^K.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")]
 
 
 def _names(help_text: str) -> Any:
@@ -44,6 +45,20 @@ def _codes(help_text: str) -> Any:
     return Annotated[list[str] | None, Option(metavar="[COL=]CODE", help=help_text)]
 
 
+_MODEL = {
+    "target": Annotated[str | None, Option(metavar="COL", help="The column to explain.")],
+    "features": Annotated[
+        str | None,
+        Option(metavar="A,B,...", help="By default, every usable column but the target."),
+    ],
+    "exclude": _names("Leave these columns out."),
+    "no_intercept": Annotated[
+        bool | None, Option("--no-intercept", help="Fit through the origin.")
+    ],
+    "degree": Annotated[
+        list[str] | None, Option(metavar="COL=K", help="Use COL, COL^2, ... COL^K.")
+    ],
+}
 _READING = {
     "factors": _names("Read these columns as factors."),
     "numbers": _names("Read these as numbers. Their other cells count as missing."),
@@ -65,28 +80,24 @@ _READING = {
 _QUIET_SECONDS = 0.7
 
 
-def _with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer takes a command's options from its signature, so they replace `**reading` there."""
-    *own, _ = inspect.signature(command).parameters.values()
-    shared = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-        for name, annotation in _READING.items()
-    ]
-    command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-    command.__annotations__ |= _READING
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer takes a command's options from its signature, so they replace `**shared` there."""
+    file, *own, _ = inspect.signature(command).parameters.values()
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    model, reading = (
+        [inspect.Parameter(name, keyword, default=None, annotation=it) for name, it in kind.items()]
+        for kind in (_MODEL, _READING)
+    )
+    parameters = [file, *model, *(each.replace(kind=keyword) for each in own), *reading]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ |= _MODEL | _READING
     return command
 
 
 @app.command()
-@_with_reading_options
+@_with_shared_options
 def serve(
     file: Annotated[Path | None, Argument(metavar="[FILE]", help="A table to open.")] = None,
-    target: Annotated[
-        str | None, Option(metavar="COL", help="By default, the last numbers.")
-    ] = None,
-    features: Features = None,
-    no_intercept: NoIntercept = False,
-    degree: Degrees = None,
     host: Annotated[str, Option(help="0.0.0.0 opens it to your network.")] = "127.0.0.1",
     port: Annotated[int | None, Option(min=0, max=65535, help="8050, or else a free one.")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
@@ -97,14 +108,12 @@ def serve(
     lessons: Annotated[
         Path | None, Option(metavar="FOLDER", help="Offer the lesson files in this folder.")
     ] = None,
-    **reading: Any,
+    **shared: Any,
 ) -> None:
-    """Open the app."""
+    """Open the app. The target is by default the last column of numbers."""
     # Modules hold no garbage, and searching them for it slows the start.
     gc.disable()
     from hatspace.lessons.library import read_folder
-    from hatspace.models.plan import default_target
-    from hatspace.tables.reader import read_table
     from hatspace.web.launch import launch
     from hatspace.web.opening import Opening
 
@@ -114,11 +123,8 @@ def serve(
     opening = None
     if file is not None:
         with _progress_bar():
-            table = read_table(file, options.ReadOptions(**reading), [target] if target else None)
-            model = _model(target or default_target(table), features, no_intercept, degree)
-            opening = Opening(file.name, table, model)
-        del table
-    elif target or features or degree or no_intercept:
+            opening = Opening(file.name, *_request(shared).read_to_show(file, _reading(shared)))
+    elif any(shared[name] for name in _MODEL):
         raise InputError("A model needs a FILE, as in: hatspace serve data.csv --target price")
     launch(
         opening,
@@ -133,22 +139,21 @@ def serve(
 
 
 @app.command()
-@_with_reading_options
+@_with_shared_options
 def diagnose(
     file: File,
-    target: Annotated[str, Option(metavar="COL", help="The column to explain.")],
-    features: Features = None,
-    no_intercept: NoIntercept = False,
-    degree: Degrees = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
     fitted: Annotated[bool, Option("--fitted", help="Add figures by row to --json.")] = False,
     html: Annotated[Path | None, Option(metavar="OUT", help="Write an HTML report.")] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")] = None,
-    **reading: Any,
+    fail_on: Annotated[
+        str | None, Option(metavar="LEVEL", help="Exit with 1 at this level or a worse one.")
+    ] = None,
+    scheduler: Scheduler = None,
+    **shared: Any,
 ) -> None:
-    """Say which columns overlap, and whether it matters."""
+    """Say which columns overlap, and whether it matters. With no target, among features alone."""
     from hatspace.diagnosis.report import make_report
-    from hatspace.tables.reader import read_table
+    from hatspace.diagnosis.verdict import level_named
 
     if fitted and not as_json:
         raise InputError("--fitted goes with --json.")
@@ -156,14 +161,8 @@ def diagnose(
         raise InputError("Choose one of --json and --html.")
     if html and html.exists() and file.exists() and html.samefile(file):
         raise InputError("--html names the data file, which would be overwritten.")
-    model = _model(target, features, no_intercept, degree)
-    used = [model.target, *(model.features or ())]
-    with _progress_bar(), ExitStack() as cluster:
-        table = read_table(file, options.ReadOptions(**reading), used)
-        if scheduler:
-            from hatspace.tables.cluster import on_cluster
-
-            table = cluster.enter_context(on_cluster(table, scheduler))
+    failing = None if fail_on is None else level_named(fail_on)
+    with _opened(file, shared, scheduler) as (table, model):
         report = make_report(table, model).with_rows()
         record = report.to_dict(fitted) if as_json else None
     if as_json:
@@ -177,7 +176,9 @@ def diagnose(
     else:
         from hatspace.diagnosis.terminal import print_report
 
-        print_report(report, Console(width=None if sys.stdout.isatty() else 120))
+        print_report(report, _console())
+    if failing and report.reaches(failing):
+        raise typer.Exit(1)
 
 
 lesson_commands = typer.Typer(rich_markup_mode=None, help="Work with lesson files.")
@@ -210,18 +211,44 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2)
 
 
-def _model(
-    target: str, features: str | None, no_intercept: bool, degrees: list[str] | None
-) -> Model:
-    powers = []
-    for entry in degrees or []:
+@contextmanager
+def _opened(
+    file: Path, shared: dict[str, Any], scheduler: str | None
+) -> Iterator[tuple["Table", Model]]:
+    with _progress_bar(), ExitStack() as cluster:
+        table, model = _request(shared).read(file, _reading(shared))
+        if scheduler:
+            from hatspace.tables.cluster import on_cluster
+
+            table = cluster.enter_context(on_cluster(table, scheduler))
+        yield table, model
+
+
+def _reading(shared: dict[str, Any]) -> options.ReadOptions:
+    return options.ReadOptions(**{name: shared[name] for name in _READING})
+
+
+def _request(shared: dict[str, Any]) -> "Request":
+    from hatspace.request import Request
+
+    degrees = []
+    for entry in shared["degree"] or []:
         name, _, power = entry.rpartition("=")
         if not name or not power.strip().isdecimal():
             raise InputError(f"--degree takes COL=K, such as x=3, not {entry!r}.")
-        powers.append((name, int(power)))
-    # Read as a CSV row, so that a name with a comma can be quoted.
-    names = None if features is None else next(csv.reader([features], skipinitialspace=True))
-    return Model(target, None if names is None else (*names,), not no_intercept, (*powers,))
+        degrees.append((name, int(power)))
+    features = None if shared["features"] is None else _split([shared["features"]])
+    excluded = _split(shared["exclude"])
+    return Request(shared["target"], features, excluded, not shared["no_intercept"], degrees)
+
+
+def _split(entries: list[str] | None) -> list[str]:
+    """Each is read as a CSV row, so that a name with a comma can be quoted."""
+    return [name for row in csv.reader(entries or [], skipinitialspace=True) for name in row]
+
+
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else 120)
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from geometry.rounding import rounding_steps
 from hatspace.models.passes import Rows
 from hatspace.models.plan import Plan
 from hatspace.models.terms import INTERCEPT, Term
+from hatspace.models.untargeted import NO_TARGET
 from hatspace.tables.profile import Unit
 from hatspace.tables.table import Table
 from solvers.arrays import Array
@@ -91,6 +92,10 @@ class Case:
         powers = {term.column for term in self.terms if term.power > 1}
         return [name for name in self.features if name in powers or name in self.undetermined]
 
+    @property
+    def has_target(self) -> bool:
+        return self.plan.model.target != NO_TARGET
+
     def is_factor(self, name: str) -> bool:
         return name in self.plan.levels
 
@@ -115,6 +120,8 @@ class Case:
     @cached_property
     def distinct_rows(self) -> int:
         """The rows used, less those that repeat another where that leaves few for the terms."""
+        if self.problem.r_squared(0.0) is None:  # Then no target tells a factor's rows apart.
+            return self.repeated_rows(self.features) or self.problem.design.samples
         most = 3 * len(self.terms)
         count = self.rows.distinct(self.terms, most)
         rank = self.problem.span.rank

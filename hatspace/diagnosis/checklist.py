@@ -7,7 +7,6 @@ import numpy as np
 
 from geometry.conditioning import Conditioning
 from geometry.overlap import ALARM
-from geometry.problem import Problem
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.search import Diagnosis
 from hatspace.wording import MINUS, listed, number
@@ -73,8 +72,9 @@ def _harmless_products(case: Case, diagnosis: Diagnosis, inflation: Array) -> li
     ]
 
 
-def checklist(problem: Problem, conditioning: Conditioning, blamed: bool) -> list[Item]:
+def checklist(case: Case, conditioning: Conditioning, blamed: bool) -> list[Item]:
     """`blamed` says that there are findings. Without any, a high index is no failure."""
+    problem = case.problem
     rows, count, rank = problem.design.samples, problem.design.count, problem.span.rank
     standardised = conditioning.centred_indices.max(initial=1)
     determinant = "0"
@@ -85,7 +85,7 @@ def checklist(problem: Problem, conditioning: Conditioning, blamed: bool) -> lis
     return [
         Item(
             "Shapes",
-            f"X is {rows:,} × {count}, y is {rows:,} × 1",
+            f"X is {rows:,} × {count}" + (f", y is {rows:,} × 1" if case.has_target else ""),
             rows > count,
             "There must be more rows than terms.",
         ),

@@ -9,6 +9,7 @@ from hatspace.wording import counted, listed, number
 
 _COSTLY = 0.1
 """Drops that together take more than this from R², and more than luck would, are not offered."""
+_LITTLE_LOST = "the rest carry most of the same information"
 
 
 def lost_share(case: Case, features: Iterable[str]) -> float:
@@ -25,6 +26,8 @@ def is_costly(case: Case, names: list[str], before: float, after: float, partly:
     A feature that overlaps only `partly` takes with it contrasts that nothing was wrong with, so
     its loss is measured against what the model leaves unexplained.
     """
+    if not case.has_target:
+        return partly
     fit = case.problem.r_squared(case.problem.least_squares)
     unexplained = 1 - (fit or 0.0) + before
     by_luck = len(case.terms_of(names)) * unexplained / max(case.problem.spare_rows, 1)
@@ -33,6 +36,8 @@ def is_costly(case: Case, names: list[str], before: float, after: float, partly:
 
 def effect_on_fit(case: Case, share: float, lost_already: float = 0.0) -> str:
     """Such as "R² falls from 0.93 to 0.91"."""
+    if not case.has_target:
+        return "what the rest do not carry is lost"
     fit = case.problem.r_squared(case.problem.least_squares)
     if fit is None:
         return "the fit stays the same"
@@ -56,7 +61,13 @@ def with_rows_regained(case: Case, features: Iterable[str], effect: str) -> str:
 
 
 def free_drop(case: Case, features: list[str]) -> str:
-    return with_rows_regained(case, features, "the fit stays the same")
+    effect = "the fit stays the same" if case.has_target else "nothing is lost"
+    return with_rows_regained(case, features, effect)
+
+
+def cheap_drop(case: Case, features: list[str], effect: str) -> str:
+    """With no target, `effect` cannot say how cheap."""
+    return with_rows_regained(case, features, effect if case.has_target else _LITTLE_LOST)
 
 
 def products_of(case: Case, features: Iterable[str]) -> tuple[str, ...]:

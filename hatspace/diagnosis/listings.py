@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from geometry.inference import CONFIDENCE, Estimates
+from geometry.inference import CONFIDENCE, Estimates, worst_inflation
 from geometry.problem import Problem
 from hatspace.diagnosis.checklist import INDEX_ALARM
 from hatspace.diagnosis.findings import CrossTable, blamed_terms
@@ -29,7 +29,7 @@ class Listing:
 def listings(report: Report) -> dict[str, Listing]:
     return {
         "checklist": _checklist(report),
-        "coefficients": _coefficients(report),
+        "coefficients": _coefficients(report) if report.has_target else _inflations(report),
         "indices": _indices(report),
         "rows": notable_rows_listing(report),
     }
@@ -41,14 +41,19 @@ def coefficient_text(value: float, digits: int = 4) -> str:
 
 def notable_rows_listing(report: Report) -> Listing:
     usual = number(report.problem.span.rank / report.problem.design.samples, 2)
+    headings = ["data row", "leverage", "Cook's distance", ""]
+    rows = [
+        [f"{r.row:,}", number(r.leverage, 3), number(r.cooks_distance, 3), r.remark]
+        for r in report.rows
+    ]
+    if not report.has_target:
+        for cells in (headings, *rows):
+            del cells[2]
     return Listing(
         "Rows that weigh most",
-        ["data row", "leverage", "Cook's distance", ""],
-        [
-            [f"{r.row:,}", number(r.leverage, 3), number(r.cooks_distance, 3), r.remark]
-            for r in report.rows
-        ],
-        range(3),
+        headings,
+        rows,
+        range(len(headings) - 1),
         f"Leverage is the diagonal of P, and averages {usual} here. Data rows count from 1.",
     )
 
@@ -115,6 +120,26 @@ def _coefficients(report: Report) -> Listing:
         range(1, 5),
         " ".join(caption),
         flagged,
+    )
+
+
+def _inflations(report: Report) -> Listing:
+    """In place of the coefficients, where there is no target."""
+    blamed = {name for found in report.findings for name in found.features}
+    rows = []
+    for name, terms in report.plan.places.items():
+        worst = worst_inflation(report.problem, report.estimates, terms)
+        figures = map(_inflation_text, (worst, report.adjusted_vif[name]))
+        rows.append([name, f"{len(terms):,}", *figures])
+    centring = "centred" if report.problem.has_intercept else "uncentred, as there is no intercept"
+    return Listing(
+        "Variance inflation",
+        ["feature", "terms", "VIF", "adjusted VIF"],
+        rows,
+        range(1, 4),
+        f"VIFs are {centring}. That of several terms is their worst contrast's. "
+        "The adjusted VIF is GVIF^(1/(2·df)), which is the VIF's square root for one term.",
+        {at for at, row in enumerate(rows) if row[0] in blamed},
     )
 
 

@@ -21,6 +21,7 @@ from geometry.rounding import is_widespread, is_within
 from geometry.selection import Dual
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import (
+    cheap_drop,
     effect_on_fit,
     helped_by,
     is_costly,
@@ -28,7 +29,6 @@ from hatspace.diagnosis.drops import (
     lost_share,
     products_of,
     times,
-    with_rows_regained,
 )
 from hatspace.diagnosis.equations import (
     equation,
@@ -192,12 +192,12 @@ class NearSearch:
             )
             return replace(found, advice=advice)
         self.dropped.append(name)
-        advice = f"Drop {name}: {with_rows_regained(case, [name], effect)}."
+        advice = f"Drop {name}: {cheap_drop(case, [name], effect)}."
         return replace(found, drops=(name,), advice=advice)
 
     def _effect(self, name: str, before: float, after: float) -> str:
         effect = effect_on_fit(self.case, after, before)
-        if self.leaks or name in self.case.undetermined:
+        if self.leaks or (name in self.case.undetermined and self.case.has_target):
             return f"with the {'leak' if self.leaks else 'exact dependencies'} gone, {effect}"
         return effect
 

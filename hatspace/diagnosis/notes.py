@@ -6,6 +6,7 @@ import numpy as np
 
 from hatspace.diagnosis.case import Case
 from hatspace.models.plan import target_note
+from hatspace.tables.options import SKIPPED
 from hatspace.tables.table import HEAD_ROWS
 from hatspace.wording import counted, listed
 
@@ -51,14 +52,15 @@ def notes(case: Case, by_default: bool) -> list[str]:
 def cautions(case: Case, by_default: bool) -> list[str]:
     table, used = case.table, case.problem.design.samples
     found = []
-    if case.problem.r_squared(0.0) is None:
+    if case.has_target and case.problem.r_squared(0.0) is None:
         found.append(f"The target, {case.plan.model.target}, is the same in every row used.")
     if table.rows - used >= _MANY_LOST * table.rows:
         found.append(
             f"Gaps took out {table.rows - used:,} of {table.rows:,} rows, leaving {used:,}."
             f"{_way_back(case)}"
         )
-    unseen = sorted(name for name in left_out_columns(case) if _has_content(case, name))
+    unasked = (name for name, reason in left_out_columns(case).items() if reason != SKIPPED)
+    unseen = sorted(name for name in unasked if _has_content(case, name))
     if unseen and by_default:
         found.append(f"Left out, and so not checked: {listed(unseen, 5)}. The notes say why.")
     return found

@@ -15,12 +15,16 @@ from hatspace.diagnosis.findings import Finding
 from hatspace.diagnosis.notes import cautions, notes
 from hatspace.diagnosis.rows import NotableRow, fitted_and_leverage, notable_rows
 from hatspace.diagnosis.search import diagnose
-from hatspace.diagnosis.verdict import THRESHOLDS, Verdict, give_verdict
+from hatspace.diagnosis.verdict import LEVELS, THRESHOLDS, Level, Verdict, give_verdict, level_named
+from hatspace.errors import InputError
 from hatspace.models.model import Model
 from hatspace.models.plan import Plan, plan_model
 from hatspace.models.problem import table_problem
+from hatspace.models.untargeted import NO_TARGET
 from hatspace.tables.table import Table
 from hatspace.wording import counted
+
+_OF_THE_FIT = {"coefficients", "standard_errors", "intervals", "fitted"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,8 +50,22 @@ class Report:
         return self.problem.r_squared(self.problem.least_squares)
 
     @property
+    def has_target(self) -> bool:
+        return self.plan.model.target != NO_TARGET
+
+    @property
+    def level(self) -> Level:
+        return self.verdict.level
+
+    def reaches(self, level: str) -> bool:
+        """Whether the verdict is at this level or a worse one."""
+        return LEVELS.index(self.level) >= LEVELS.index(level_named(level))
+
+    @property
     def title(self) -> str:
         file = f" in {self.table.name}" if self.table.name else ""
+        if not self.has_target:
+            return f"Collinearity among the features{file}"
         return f"Collinearity in the model for {self.plan.model.target}{file}"
 
     @property
@@ -118,7 +136,23 @@ class Report:
         if fitted:
             by_row = fitted_and_leverage(self.table, self.plan, self.problem)
             result["fitted"], result["leverage"] = by_row.T.tolist()
+        if not self.has_target:
+            result |= dict.fromkeys(result.keys() & _OF_THE_FIT)
         return result
+
+    def coefficient_frame(self, library: str = "polars") -> Any:
+        """A row for each term, as a frame of "polars", "pandas" or "pyarrow"."""
+        from hatspace.diagnosis.frames import coefficient_frame
+
+        if not self.has_target:
+            raise InputError("This report is on the features alone, so it has no coefficients.")
+        return coefficient_frame(self.plan.names, self.estimates, library)
+
+    def vif_frame(self, library: str = "polars") -> Any:
+        """A row for each feature, as a frame of "polars", "pandas" or "pyarrow"."""
+        from hatspace.diagnosis.frames import vif_frame
+
+        return vif_frame(self.plan, self.problem, self.estimates, library)
 
     def to_html(self) -> str:
         """A page that opens offline, pictures and all."""
@@ -158,7 +192,7 @@ def make_report(table: Table, model: Model, remedied: bool = False) -> Report:
         plan,
         problem,
         give_verdict(in_units, diagnosis, cautions(case, by_default)),
-        checklist(problem, conditioning, bool(diagnosis.findings)),
+        checklist(case, conditioning, bool(diagnosis.findings)),
         diagnosis.findings,
         false_alarms(in_units, diagnosis, estimates.inflation, conditioning),
         estimates,

@@ -97,4 +97,6 @@ def _largest(rows: Array | Indices, leverage: Array, distance: Array) -> Indices
     leverage = leverage + (leverage == 1) / rows
     count = min(_ROWS_SHOWN, len(leverage))
     tops = [np.argpartition(-values, count - 1)[:count] for values in (leverage, distance) if count]
-    return np.unique(np.array(tops, dtype=np.intp))
+    if not tops:
+        return np.zeros(0, dtype=np.intp)
+    return np.union1d(tops[0], tops[1][~np.isnan(distance[tops[1]])])

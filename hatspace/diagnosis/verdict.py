@@ -1,19 +1,22 @@
 """The verdict: what is wrong, what to do about it, and what was not seen."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from geometry.chance import CHANCE
 from geometry.overlap import ALARM
 from hatspace.diagnosis.case import Case
-from hatspace.diagnosis.drops import effect_on_fit, free_drop, lost_share, times, with_rows_regained
+from hatspace.diagnosis.drops import cheap_drop, effect_on_fit, free_drop, lost_share, times
 from hatspace.diagnosis.findings import Finding
 from hatspace.diagnosis.leaks import leak_advice
 from hatspace.diagnosis.near import MOST_GROUPS
 from hatspace.diagnosis.search import Diagnosis
+from hatspace.errors import InputError
 from hatspace.wording import counted, listed, number, percent
 
 Level = Literal["clean", "overlap", "exact", "leak", "few rows"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+"""Mildest first."""
 
 THRESHOLDS = (
     f"Overlap is reported from a VIF of {ALARM:g}, if unrelated columns would reach it less than "
@@ -35,6 +38,14 @@ class Verdict:
     @property
     def text(self) -> str:
         return " ".join(filter(None, (self.headline, self.advice, *self.cautions, self.detail)))
+
+
+def level_named(name: str) -> Level:
+    """A shell can do without quotes around few-rows."""
+    for level in LEVELS:
+        if name.replace("-", " ") == level:
+            return level
+    raise InputError(f"There is no level {name!r}. Choose {listed(LEVELS, last='or')}.")
 
 
 def give_verdict(case: Case, diagnosis: Diagnosis, cautions: list[str]) -> Verdict:
@@ -128,7 +139,7 @@ def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:
     if any(found.kind == "spectrum" for found in near):
         steps.append("Use principal components or ridge.")
     elif drops:
-        effect = with_rows_regained(case, drops, effect_on_fit(case, lost_share(case, drops)))
+        effect = cheap_drop(case, drops, effect_on_fit(case, lost_share(case, drops)))
         steps.append(f"To read the coefficients, drop {listed(drops, MOST_GROUPS)}: {effect}.")
         detail += " Ridge would keep every feature, at the price of bias."
     else:
@@ -162,7 +173,7 @@ def _without_findings(case: Case, diagnosis: Diagnosis, partial: bool) -> Verdic
     fit = case.problem.r_squared(case.problem.least_squares) or 0.0
     if fit > _TOO_GOOD and case.problem.has_intercept:
         detail += f" But the fit explains {percent(fit)} of the target, which may mean a leak."
-    if case.problem.r_squared(0.0) is None:
+    if case.has_target and case.problem.r_squared(0.0) is None:
         return Verdict("clean", "The features are fine, but there is nothing to fit.", "", detail)
     if partial:
         return Verdict("clean", "Only part of the table was checked, and it is fine.", "", detail)

@@ -28,6 +28,8 @@ _CHOICES = {
 }
 LISTS = ("factors", "numbers", "skip", "missing", "not_missing")
 """The options that take several values."""
+SKIPPED = "you chose to leave it out"
+"""The reason given for a column in `skip`."""
 
 
 @dataclass(frozen=True)

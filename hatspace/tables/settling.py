@@ -14,15 +14,13 @@ from hatspace.tables.decision import decide
 from hatspace.tables.evidence import Decision
 from hatspace.tables.header import find_name, matching_names
 from hatspace.tables.kinds import Kind
-from hatspace.tables.options import ReadOptions
+from hatspace.tables.options import SKIPPED, ReadOptions
 from hatspace.tables.readings import Amounts, Reading
 from hatspace.tables.survey import Converter, Source, Survey, Tallies
 from hatspace.tables.table import Table
 from hatspace.tables.tally import EXAMPLES
 from hatspace.tables.totals import ends_in_sums, summary_lines
 from hatspace.wording import counted, listed, shortened
-
-SKIPPED = "you chose to leave it out"
 
 _WRITTEN = set(Kind) - {Kind.TYPED, Kind.GAP, Kind.EXCUSE}
 _NOT_POINTS = (Kind.COMMA, Kind.DOUBTFUL_COMMA, Kind.POINT_GROUPS)
