@@ -1,6 +1,6 @@
 """Exact dependencies between whole features, whatever the base levels of their factors."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import combinations
 
 import numpy as np
@@ -63,6 +63,11 @@ class Redundancy:
         weights = self.weights | {name: remaining.T @ own}
         self._keep({other: rows @ relations for other, rows in weights.items()})
 
+    def remove(self, name: str) -> None:
+        self.shed(name)
+        self.bases.pop(name, None)
+        self.weights.pop(name, None)
+
     def _within(self, group: Collection[str]) -> Array:
         """The mixes of the relations that need no feature outside the group."""
         count = next((rows.shape[1] for rows in self.weights.values()), 0)
@@ -77,17 +82,25 @@ class Redundancy:
 
 def independent_parts(bases: Bases) -> Bases:
     """Of each feature, the contrasts that those before it do not span."""
-    parts: Bases = {}
+    return {name: part for name, part, _ in _in_turn(bases) if part.size}
+
+
+def gains_in_turn(bases: Bases, y: Array) -> dict[str, float]:
+    """The sum of squares of y that each feature explains after those before it."""
+    return {name: float(np.sum((y @ axes) ** 2)) for name, _, axes in _in_turn(bases)}
+
+
+def _in_turn(bases: Bases) -> Iterator[tuple[str, Array, Array]]:
+    """Each feature's new contrasts, and orthonormal axes for what they add."""
     axes = np.zeros((max(map(len, bases.values()), default=0), 0))
     for name, basis in bases.items():
         added = basis
         for _ in range(2):  # Twice, since once leaves its own rounding.
             added = added - axes @ (axes.T @ added)
         u, values, vt = np.linalg.svd(added, full_matrices=False)
-        if (new := values > _SPANNED).any():
-            parts[name] = basis @ vt[new].T
-            axes = np.hstack([axes, u[:, new]])
-    return parts
+        new = values > _SPANNED
+        yield name, basis @ vt[new].T, u[:, new]
+        axes = np.hstack([axes, u[:, new]])
 
 
 def _kernel(matrix: Array) -> Array:

@@ -32,6 +32,10 @@ class Dual:
         """Of the feature's worst contrast: 1/(1 − ρ²) for the largest canonical correlation."""
         return max(largest_square(self.rows[self.places[name]]), 1.0)
 
+    def inflation_without(self, name: str, other: str) -> float:
+        rows, leaving = self.rows[self.places[name]], self.own_axes(other)
+        return max(largest_square(rows - rows @ leaving @ leaving.T), 1.0)
+
     def worst_contrast(self, name: str) -> Array:
         """As weights on the feature's basis."""
         return np.linalg.svd(self.rows[self.places[name]], full_matrices=False)[0][:, 0]

@@ -14,6 +14,7 @@ from geometry.formula import Formula
 from geometry.overlap import ALARM
 from geometry.problem import Problem
 from geometry.products import Product, is_product, likely_products, product_columns, repeats_a_part
+from geometry.redundancy import Redundancy
 from geometry.relations import parallel_sets
 from geometry.rounding import rounding_steps
 from hatspace.models.passes import Rows
@@ -39,6 +40,8 @@ class Case:
     problem: Problem
     inflation: Array
     """Each term's VIF, with NaN where it is not determined."""
+    alarm: float = ALARM
+    """Products are sought only if some VIF reaches this."""
 
     @cached_property
     def rows(self) -> Rows:
@@ -95,6 +98,9 @@ class Case:
     @property
     def has_target(self) -> bool:
         return self.plan.model.target != NO_TARGET
+
+    def redundancy(self) -> Redundancy:
+        return Redundancy(self.bases, self.suspects, self.problem.span.rank - self.columns.centred)
 
     def is_factor(self, name: str) -> bool:
         return name in self.plan.levels
@@ -197,7 +203,7 @@ class Case:
         One that only repeats a part is overlap like any other, and is not among them.
         """
         singles = self.terms_of(filter(self.is_single, self.features))
-        if (self.inflation[singles] < ALARM).all() and not self.undetermined:
+        if (self.inflation[singles] < self.alarm).all() and not self.undetermined:
             return {}
         others = (name for name in self.features if not self.is_single(name))
         seconds = [term for term in self.terms_of(others) if self.terms[term].power == 1]
@@ -209,7 +215,7 @@ class Case:
         sample = self.sample(terms)
         numeric = np.flatnonzero([self.terms[term].is_number for term in terms])
         # A product matters only if it inflates a parent, or a parent is inflated anyway.
-        inflated = np.flatnonzero(~(self.inflation[terms] < ALARM / 4))
+        inflated = np.flatnonzero(~(self.inflation[terms] < self.alarm / 4))
         firsts = inflated if np.isin(inflated, numeric).all() else numeric
         found: dict[str, tuple[str, ...]] = {}
         repeats = set()

@@ -40,9 +40,7 @@ class ExactSearch:
     redundancy: Redundancy = field(init=False)
 
     def __post_init__(self) -> None:
-        case = self.case
-        rank = case.problem.span.rank - case.columns.centred
-        self.redundancy = Redundancy(case.bases, case.suspects, rank)
+        self.redundancy = self.case.redundancy()
 
     @property
     def independent(self) -> Bases:

@@ -31,7 +31,7 @@ class Diagnosis:
 
 
 def diagnose(case: Case) -> Diagnosis:
-    if rows := _too_few_rows(case):
+    if rows := too_few_rows(case):
         return Diagnosis(_in_few_rows(case, rows), rows)
     exact = ExactSearch(case)
     exact.find_all()
@@ -70,7 +70,8 @@ def _single_terms(case: Case, features: Iterable[str]) -> list[int]:
     return case.terms_of(filter(case.is_single, features))
 
 
-def _too_few_rows(case: Case) -> int | None:
+def too_few_rows(case: Case) -> int | None:
+    """The distinct rows, if the terms can fit that many whatever they hold."""
     rank, count = case.problem.span.rank, len(case.plan.terms)
     if case.distinct_rows <= rank:
         return case.distinct_rows
