@@ -3,6 +3,7 @@
 import io
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 from statsmodels.stats.outliers_influence import variance_inflation_factor
@@ -46,6 +47,19 @@ def whole_report(rows, columns, target):
     label = f"`diagnose`, {rows:,} × {columns}"
     report(label, times["ours"], seconds(lambda: peer_diagnosis(frame)), "fit and VIFs", target)
     report(label, times["ours"], times["fit"], "fit alone", 1 if rows >= 10**6 else None)
+
+
+def against_numpy(rows, columns, target):
+    """The least that finds overlap: coefficients and VIFs, from the same frame."""
+    frame = pd.DataFrame(simulated_table(rows, columns))
+
+    def by_hand():
+        features = frame.drop(columns="y").to_numpy()
+        np.linalg.lstsq(np.column_stack([np.ones(rows), features]), frame["y"].to_numpy())
+        return np.diag(np.linalg.inv(np.corrcoef(features, rowvar=False)))
+
+    times = race({"ours": lambda: hatspace.diagnose(frame, "y"), "numpy": by_hand}, 7)
+    report(f"`diagnose`, {rows:,} × {columns}", *times.values(), "numpy", target)
 
 
 def on_the_page(rows, columns):
@@ -93,4 +107,6 @@ if __name__ == "__main__":
     whole_report(200, 6, None)
     whole_report(50_000, 20, 30)
     whole_report(1_000_000, 20, 50)
+    for case in ((300, 7, 0.5), (4_000, 300, 1), (150_000, 18, 2), (900_000, 23, 3)):
+        against_numpy(*case)
     on_the_page(1_000_000, 20)

@@ -9,7 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.command_line import write_table
-from benchmarks.timing import report
+from benchmarks.timing import race, report, simulated_table
+from hatspace.models.model import Model
+from hatspace.pages.explore.frames import answer_drag
+from hatspace.scenes.examples import example_scene
+from hatspace.scenes.store import Store
+from hatspace.scenes.study import Study
+from hatspace.scenes.tables import scene_of
+from hatspace.tables.reader import read_table
 from tests.browser.driver import served, start_chromium
 from tests.browser.page import Page
 
@@ -74,6 +81,20 @@ def among_many(page, folder):
     report("A sample among 100,000: updated", times[1], times[0], "among 1,000", 0.5)
 
 
+def with_many_terms():
+    """The server's time for a frame."""
+
+    def dragging(scene, store):
+        study = Study(scene, store)
+        action = {"type": "drag_y", "to": [0.1, 0.2, 0.6]}
+        return lambda: answer_drag(study, {"action": action})
+
+    store = Store()
+    wide = scene_of("wide", read_table(simulated_table(4_000, 299)), Model("y"), store, pinned=True)
+    times = race({"wide": dragging(wide, store), "small": dragging(example_scene(), store)}, 15)
+    report("A frame with 300 terms", times["wide"], times["small"], "on three samples", 0.5)
+
+
 def start_up(page, folder):
     """From process start, with an empty browser cache."""
     line = {"type": "scatter3d", "x": [0, 1], "y": [0, 1], "z": [0, 1]}
@@ -101,4 +122,5 @@ if __name__ == "__main__":
         for label, (example, handle) in DRAGS.items():
             against_the_baseline(page, Path(name), label, example, handle)
         among_many(page, Path(name))
+        with_many_terms()
         start_up(page, Path(name))

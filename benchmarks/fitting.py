@@ -1,9 +1,11 @@
-"""hatspace.fit against numpy, scikit-learn and statsmodels."""
+"""hatspace.fit against numpy, scikit-learn, statsmodels and polars-ds."""
 
 import tracemalloc
 import warnings
 
 import numpy as np
+import polars as pl
+import polars_ds
 import statsmodels.api as sm
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
@@ -11,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import hatspace
-from benchmarks.timing import race, report, simulated
+from benchmarks.timing import race, report, simulated, simulated_table
 from solvers import METHODS
 
 
@@ -36,6 +38,23 @@ def default(rows, columns, condition, target, rounds):
     return report(
         f"{rows:,} × {columns}, κ = {condition:g}{memory}", ours, times[fastest], fastest, target
     )
+
+
+def against_polars_ds(rows, columns, rounds):
+    """Each side gets the same numbers in its own form. polars-ds returns only coefficients."""
+    frame = pl.DataFrame(simulated_table(rows, columns - 1))
+    features = frame.drop("y")
+    X = np.asfortranarray(np.column_stack([np.ones(rows), features.to_numpy()]))
+    y = frame["y"].to_numpy()
+    regression = polars_ds.lin_reg(*features.columns, target="y", add_bias=True)
+    runners = {
+        "ours": lambda: hatspace.fit(X, y),
+        "peer": lambda: frame.select(regression),
+        "pass": lambda: X.T @ X,
+    }
+    times = race(runners, rounds)
+    label = f"{rows:,} × {columns}, {times['ours'] / times['pass']:.0f} times as long as XᵀX"
+    report(label, times["ours"], times["peer"], "polars-ds", 1)
 
 
 def each_method(rows, columns):
@@ -73,4 +92,6 @@ if __name__ == "__main__":
     for rows, columns, rounds in ((1_000_000, 20, 7), (800_000, 200, 3)):
         default(rows, columns, 1, 4, rounds)
         default(rows, columns, 1e5, 2, rounds)
+    for size in ((300, 7, 101), (150_000, 18, 15), (900_000, 23, 7), (4_000, 300, 7)):
+        against_polars_ds(*size)
     each_method(100_000, 20)

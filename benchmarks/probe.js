@@ -17,18 +17,14 @@ window.scenesUpdated = () => {
   });
 };
 
-/** As stock plotly figures, in which the labels have to be annotations. */
+/** As stock plotly figures. A text trace is a cheaper way to label them than annotations. */
 window.shownFigures = () =>
   Object.values(window.hatspace.stages).map(({ surface, picture }) => {
     const layout = surface.layoutInFull();
-    (layout.scene ?? layout).annotations = picture.labels.map(({ text, at: [x, y, z] }) => ({
-      text,
-      x,
-      y,
-      z,
-      showarrow: false,
-    }));
-    return { data: surface.graph.data, layout };
+    const [x, y, z] = [0, 1, 2].map((axis) => picture.labels.map(({ at }) => at[axis]));
+    const labels = { mode: "text", text: picture.labels.map(({ text }) => text), hoverinfo: "skip" };
+    const trace = layout.scene ? { type: "scatter3d", x, y, z } : { type: "scatter", x, y };
+    return { data: [...surface.graph.data, { ...labels, ...trace }], layout };
   });
 
 if (window.hatspace) {

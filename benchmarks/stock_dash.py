@@ -12,8 +12,11 @@ from dash import Dash, Input, Output, dcc, html
 
 recording = json.loads(Path(sys.argv[1]).read_text())
 app = Dash(__name__)
+# As many pixels as Hatspace draws during a drag. Plotly's default is four times that.
+config = {"plotGlPixelRatio": 1} if "actions" in recording else {}
 graphs = [
-    dcc.Graph(f"graph-{at}", figure=figure) for at, figure in enumerate(recording["figures"][0])
+    dcc.Graph(f"graph-{at}", figure=figure, config=config)
+    for at, figure in enumerate(recording["figures"][0])
 ]
 app.layout = html.Div([*graphs, dcc.Store("move")], style={"display": "flex"})
 
