@@ -17,7 +17,7 @@ class ExactFit:
     X: Fractions
     y: Fractions
     gram: Fractions
-    shadows: Fractions
+    xty: Fractions
     """Xᵀy."""
     inverse: Fractions
     """(XᵀX)⁻¹, with zeros for columns that add nothing to those before them."""
@@ -25,7 +25,7 @@ class ExactFit:
 
     @property
     def coefficients(self) -> Fractions:
-        return self.inverse @ self.shadows
+        return self.inverse @ self.xty
 
     @property
     def projector(self) -> Fractions:

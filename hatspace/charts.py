@@ -74,6 +74,7 @@ def figure(palette: Palette, traces: list[Figure], **layout: Any) -> Figure:
 
 
 def empty(palette: Palette, why: str = "") -> Figure:
+    """A chart with no axes, and `why` written in the middle."""
     hidden = {"visible": False, "range": [-1, 1]}
     text = note(0, 0, why, palette["muted"], xanchor="center")
     return figure(palette, [], xaxis=hidden, yaxis=hidden, annotations=[text])

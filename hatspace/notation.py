@@ -43,6 +43,7 @@ def translator(names: Iterable[str]) -> Callable[[str], str]:
 
 
 def latex_in(notation: Notation, latex: str) -> str:
+    """`latex` is written with θ, P and Py, and comes back in this notation."""
     if notation == "statistics":
         for pattern, replacement in _IN_LATEX:
             latex = pattern.sub(replacement, latex)

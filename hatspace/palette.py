@@ -58,5 +58,6 @@ INKS = ("y", "fit", "residual", "column", "guess", "muted")
 
 
 def theme_css(selector: str, theme: str) -> str:
+    """A CSS rule that sets each colour as a variable."""
     variables = "".join(f"--{name}:{value};" for name, value in THEMES[theme].items())
     return f"{selector}{{color-scheme:{theme};{variables}}}"

@@ -36,6 +36,7 @@ def percent(share: float) -> str:
 
 
 def shortened(name: str, most: int = 22) -> str:
+    """To `most` characters, the ellipsis included."""
     return name if len(name) <= most else name[: most - 1] + "…"
 
 
@@ -83,6 +84,7 @@ def listed(names: Iterable[object], most: int = 8, last: str = "and") -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """With the noun in the plural where needed, as in "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -18,6 +18,7 @@ class FitError(ValueError):
 
 
 def column_lengths(matrix: Array) -> Array:
+    """The Euclidean length of each column, with no temporary copy of the matrix."""
     return np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
 
 
@@ -45,6 +46,7 @@ def checked_matrix(values: ArrayLike) -> NDArray[Any]:
 
 
 def checked_vector(values: ArrayLike, rows: int, name: str) -> Array:
+    """Finite float64 of shape (rows,). `name` is what an error calls it."""
     vector = _numbers(values, name)
     if vector.shape not in ((rows,), (rows, 1)):
         raise FitError(
@@ -57,6 +59,7 @@ def checked_vector(values: ArrayLike, rows: int, name: str) -> Array:
 
 
 def require_finite(values: NDArray[Any], name: str) -> None:
+    """Raise a `FitError` that names the first NaN or infinity by its index."""
     finite = np.isfinite(values)
     if not finite.all():
         place = np.unravel_index(finite.argmin(), values.shape)

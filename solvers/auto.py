@@ -10,6 +10,7 @@ from solvers.result import Fit, make_fit
 
 
 def solve(design: Design, y: Array) -> Fit:
+    """`choose_route` picks the factor and the precision, and the note says which and why."""
     span = design.span
     route = choose_route(len(y), design.count, span.condition, span.rank == design.count)
 

@@ -25,6 +25,7 @@ class Route:
 
 
 def gram_may_serve(rows: int, columns: int) -> bool:
+    """Whether forming XᵀX can pay at this size. The condition number has the last word."""
     return rows >= columns and rows * columns > _TINY_ENTRIES
 
 

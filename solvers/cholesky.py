@@ -11,6 +11,7 @@ _BLOCK = 32
 
 
 def solve(design: Design, y: Array) -> Fit:
+    """XᵀX = LLᵀ, then two triangular solves. It needs full rank, and loses digits as κ²."""
     return solve_with("cholesky", design, y, _invert, "Two triangular solves with XᵀX = RᵀR.")
 
 
@@ -19,11 +20,11 @@ def _invert(gram: Array) -> LinearMap:
     # Rᵀ is upper triangular too, with its rows and columns in reverse.
     reversed_lower = upper.T[::-1, ::-1].copy()
 
-    def from_shadows(shadows: Array) -> Array:
-        halfway = _back_substitute(reversed_lower, shadows[::-1])[::-1]
+    def solve_normal(xty: Array) -> Array:
+        halfway = _back_substitute(reversed_lower, xty[::-1])[::-1]
         return _back_substitute(upper, halfway)
 
-    return from_shadows
+    return solve_normal
 
 
 def _back_substitute(upper: Array, values: Array) -> Array:

@@ -27,6 +27,7 @@ class Coding:
 
     @classmethod
     def plain(cls, count: int, intercept: int | None = None) -> "Coding":
+        """For working columns that are the terms themselves."""
         return cls(np.eye(count), np.zeros((count, count)), np.zeros(count), intercept)
 
     @cached_property

@@ -18,6 +18,7 @@ def solve(
     tolerance: float = 1e-14,
     standardise: bool = True,
 ) -> Fit:
+    """This is Gauss–Seidel on the normal equations, so it has no rate to tune."""
     return iterate("cd", design, y, _sweep, steps, tolerance, standardise)
 
 

@@ -49,11 +49,13 @@ class Design:
         scale = power_of_two_above(np.abs(sample).max(axis=0))
         scale[(scale > 1e-60) & (scale < 1e60)] = 1.0
         if (scale != 1).any():
-            values, sample = given / scale, sample / scale
+            values = given / scale
+            sample = sample / scale
 
         flat = np.flatnonzero((sample == sample[0]).all(axis=0) & (sample[0] != 0))
         intercept = next((int(j) for j in flat if (values[:, j] == values[0, j]).all()), None)
-        coding, shift = Coding.plain(count, intercept), None
+        coding = Coding.plain(count, intercept)
+        shift = None
         if intercept is not None:
             centre = np.sort(sample, axis=0)[len(sample) // 2]
             offset = np.abs(centre) > 2 * np.abs(sample - centre).mean(axis=0)
@@ -67,9 +69,11 @@ class Design:
 
     @property
     def count(self) -> int:
+        """The number of terms, n."""
         return int(self.values.shape[1])
 
     def working(self, rows: slice = slice(None)) -> Array:
+        """These rows of the working columns, in float64 and with their offsets taken out."""
         block = np.asarray(self.values[rows], dtype=np.float64)
         return block if self.shift is None else block - self.shift
 
@@ -107,6 +111,7 @@ class Design:
 
     @cached_property
     def span(self) -> Span:
+        """From XᵀX where that certifies full rank, and otherwise from Householder QR."""
         if self.gram is not None:
             return find_span(self.gram[0], self.samples, self.coding, self.gram[1])
         return self.precise_span

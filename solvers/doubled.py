@@ -19,7 +19,8 @@ def two_sum(a: Array, b: Array | float) -> Pair:
 def two_product(a: Array, b: Array) -> Pair:
     """The rounded product and its exact rounding error."""
     product = a * b
-    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
+    (a_high, a_low) = _halves(a)
+    (b_high, b_low) = _halves(b)
     return product, (a_high * b_high - product + a_high * b_low + a_low * b_high) + a_low * b_low
 
 
@@ -45,7 +46,8 @@ def transposed_product(matrix: Array, lengths: Array, values: Array) -> Pair:
     """
     leading = _on_grid(matrix, power_of_two_above(lengths), 25)
     leading_values = _on_grid(values, power_of_two_above(column_lengths(values)), 25)
-    exact, small = leading.T @ leading_values, leading.T @ (values - leading_values)
+    exact = leading.T @ leading_values
+    small = leading.T @ (values - leading_values)
     leading -= matrix
     return exact, small - leading.T @ values
 
@@ -63,10 +65,12 @@ class SlicedMatrix:
         self._parts = first, second, third + low / self._scale
 
     def times(self, values: Pair) -> Pair:
+        """The matrix times `values`, which has one row for each of the matrix's columns."""
         scale = self._scale[:, None]
         return self._product(self._parts, (values[0] * scale, values[1] * scale))
 
     def transposed_times(self, values: Pair) -> Pair:
+        """The transposed matrix times `values`, which has one row for each of its rows."""
         high, low = self._product(tuple(part.T for part in self._parts), values)
         return high * self._scale[:, None], low * self._scale[:, None]
 

@@ -23,7 +23,8 @@ def solve(
     require_rate(rate)
 
     def descend(valley: Valley, targets: Array) -> Iterator[Array]:
-        reachable, downhill = valley.q.T @ targets, valley.r.T * (rate / valley.steepest)
+        reachable = valley.q.T @ targets
+        downhill = valley.r.T * (rate / valley.steepest)
         position = np.zeros_like(downhill @ reachable)
         while True:
             position = position + downhill @ (reachable - valley.r @ position)

@@ -9,9 +9,10 @@ from solvers.result import Fit, LinearMap
 
 
 def solve(design: Design, y: Array) -> Fit:
+    """θ = (XᵀX)⁻¹Xᵀy as textbooks write it. It needs full rank, and loses digits as κ²."""
     return solve_with("inverse", design, y, _invert, "The textbook formula (XᵀX)⁻¹Xᵀy.")
 
 
 def _invert(gram: Array) -> LinearMap:
     inverse = np.linalg.inv(gram)
-    return lambda shadows: inverse @ shadows
+    return lambda xty: inverse @ xty

@@ -40,6 +40,11 @@ def iterate(
     tolerance: float,
     standardise: bool,
 ) -> Fit:
+    """Run `stepper` from zero until the relative error in θ is under `tolerance`.
+
+    With `standardise` the steps are taken on standardised features. The path is reported in the
+    terms' own units either way.
+    """
     if steps < 0 or not tolerance >= 0:
         raise FitError("steps or tolerance is negative. Pass values that are 0 or more.")
     rank = design.span.rank
@@ -55,7 +60,7 @@ def iterate(
         return _walk(valley, targets, stepper, steps, tolerance)
 
     path, losses, status = walk(y)
-    taken = f"{len(path) - 1:,} step{'s' * (len(path) != 2)}"
+    taken = "1 step" if len(path) == 2 else f"{len(path) - 1:,} steps"
     note = {
         "solved": f"Converged in {taken}, to a tolerance of {tolerance:.1g}.",
         "stopped": f"Stopped after {taken}, short of the answer. Allow more steps.",
@@ -86,7 +91,9 @@ def _walk(
     floor = float(np.sum((targets - valley.q @ reachable) ** 2))
     least_size = np.vdot(targets, targets) / valley.steepest
     position = np.zeros((valley.r.shape[1], *np.shape(targets)[1:]))
-    path, losses, upcoming = [], [], stepper(valley, targets)
+    path = []
+    losses = []
+    upcoming = stepper(valley, targets)
     status: Status = "stopped"
     for step in range(steps + 1):
         position = next(upcoming) if step else position

@@ -22,16 +22,16 @@ def solve_with(
     X = design.terms()
     try:
         with np.errstate(over="raise", invalid="raise"):
-            from_shadows = invert(X.T @ X)
-            coefficients = from_shadows(X.T @ y)
+            solve_normal = invert(X.T @ X)
+            coefficients = solve_normal(X.T @ y)
     except (np.linalg.LinAlgError, FloatingPointError) as error:
         raise FitError(f"Rounding has left XᵀX without an inverse. {advice}") from error
     return make_fit(
         method,
         design,
         y,
-        solve=lambda values: design.coding.to_working @ from_shadows(X.T @ values),
-        project=lambda values: X @ from_shadows(X.T @ values),
+        solve=lambda values: design.coding.to_working @ solve_normal(X.T @ values),
+        project=lambda values: X @ solve_normal(X.T @ values),
         note=f"{note} Forming XᵀX squares the condition number.",
         coefficients=coefficients,
     )

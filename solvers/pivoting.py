@@ -22,11 +22,11 @@ def pivot_order(columns: Array, rank: int) -> Indices:
     places = np.arange(len(rest))
     order: list[int] = []
     while len(order) < rank:
-        taken, directions, shadows = _panel(rest, min(_PANEL, rank - len(order)))
+        taken, directions, components = _panel(rest, min(_PANEL, rank - len(order)))
         order.extend(places[taken])
         places = np.delete(places, taken)
         rest = np.delete(rest, taken, axis=0)
-        rest -= np.delete(shadows, taken, axis=1).T @ directions
+        rest -= np.delete(components, taken, axis=1).T @ directions
     return np.array([*order, *places], dtype=np.intp)
 
 
@@ -35,16 +35,16 @@ def _panel(vectors: Array, most: int) -> tuple[list[int], Array, Array]:
     squares = np.einsum("ij,ij->i", vectors, vectors)
     floor = _CANCELLED * squares.max()
     directions = np.empty((most, vectors.shape[1]))
-    shadows = np.empty((most, len(vectors)))
+    components = np.empty((most, len(vectors)))
     taken: list[int] = []
     while (done := len(taken)) < most and (longest := squares.max()) >= floor:
         pivot = int(np.argmax(squares >= (1 - _TIE) * longest))
         earlier = directions[:done]
-        new = vectors[pivot] - shadows[:done, pivot] @ earlier
+        new = vectors[pivot] - components[:done, pivot] @ earlier
         new -= (earlier @ new) @ earlier  # A second pass makes it orthogonal to within rounding.
         directions[done] = new / np.sqrt(new @ new)
-        shadows[done] = vectors @ directions[done]
-        squares -= shadows[done] ** 2
+        components[done] = vectors @ directions[done]
+        squares -= components[done] ** 2
         squares[pivot] = -np.inf
         taken.append(pivot)
-    return taken, directions[: len(taken)], shadows[: len(taken)]
+    return taken, directions[: len(taken)], components[: len(taken)]

@@ -8,6 +8,7 @@ from solvers.result import Fit, make_fit
 
 
 def solve(design: Design, y: Array) -> Fit:
+    """Under rank loss, the columns outside the basis get coefficients of zero."""
     basis = design.span.basis
     q, r = np.linalg.qr(design.working()[:, basis])
 

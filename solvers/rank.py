@@ -36,6 +36,7 @@ class Span:
 
     @property
     def determined(self) -> Mask:
+        """By term: whether it takes part in no relation, so that its coefficient is unique."""
         return np.count_nonzero(self.relations, axis=1) == 0
 
 
@@ -52,7 +53,8 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
     scaled = factor / scales
     rank = int((np.linalg.svd(scaled, compute_uv=False) > CUT_OFF).sum())
     order = _pivot_order(scaled, rank, coding.intercept)
-    basis, spare = np.sort(order[:rank]), np.sort(order[rank:])
+    basis = np.sort(order[:rank])
+    spare = np.sort(order[rank:])
     reduced = upper_factor(factor[:, np.concatenate([basis, spare])])[:rank]
     whitener = np.zeros((count, rank))
     whitener[basis] = np.linalg.inv(reduced[:, :rank])

@@ -59,11 +59,12 @@ def _gains(rows: Array, inverse_gram: Array, forgetting: float) -> Array:
     gains = np.empty_like(rows)
     with np.errstate(all="ignore"):
         for gain, row in zip(gains, rows, strict=True):
-            reach = inverse_gram @ row
-            spread = forgetting + row @ reach
-            gain[:] = reach / spread
-            # outer(reach, reach) is exactly symmetric, which keeps the update from drifting.
-            inverse_gram = (inverse_gram - np.multiply.outer(reach, reach) / spread) / forgetting
+            direction = inverse_gram @ row
+            spread = forgetting + row @ direction
+            gain[:] = direction / spread
+            # This outer product is exactly symmetric, which keeps the update from drifting.
+            downdate = np.multiply.outer(direction, direction) / spread
+            inverse_gram = (inverse_gram - downdate) / forgetting
     if not np.isfinite(gains).all():
         raise FitError(
             "The stream forgot a column that had stopped varying. Move forgetting closer to 1."

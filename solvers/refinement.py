@@ -45,7 +45,8 @@ def refine_doubled(design: Design, targets: Array) -> Refined:
     """The same with residuals and coefficients in doubled precision, which gives every digit."""
     high = _first_answer(design, targets)
     low = np.zeros_like(high)
-    residual, residual_low = np.empty(targets.shape), np.empty(targets.shape)
+    residual = np.empty(targets.shape)
+    residual_low = np.empty(targets.shape)
     for _ in range(_steps(design, accuracy=1e-27)):
         gradient = None
         for rows in design.blocks():
@@ -64,10 +65,10 @@ def refine_doubled(design: Design, targets: Array) -> Refined:
 
 
 def _first_answer(design: Design, targets: Array) -> Array:
-    shadows = np.zeros((design.count, targets.shape[1]))
+    xty = np.zeros((design.count, targets.shape[1]))
     for rows in design.blocks():
-        shadows += design.working(rows).T @ targets[rows]
-    return _correction(design, shadows)
+        xty += design.working(rows).T @ targets[rows]
+    return _correction(design, xty)
 
 
 def _correction(design: Design, gradient: Array) -> Array:

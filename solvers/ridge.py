@@ -11,6 +11,7 @@ from solvers.standardise import filtered_fit, principal_axes
 
 
 def solve(design: Design, y: Array, *, penalty: float = 1.0) -> Fit:
+    """`penalty` is λ. Each standardised feature has squared length m, and λ is on that scale."""
     if not 0 <= penalty < math.inf:
         raise FitError(f"The ridge penalty is {penalty}. Pass a finite number that is 0 or more.")
     note = f"Ridge with λ = {penalty:.3g} on standardised features. The intercept is not shrunk."
@@ -18,6 +19,7 @@ def solve(design: Design, y: Array, *, penalty: float = 1.0) -> Fit:
 
 
 def kept_share(singular_values: Array, penalty: float | Array) -> Array:
+    """σ² / (σ² + λ): how much of the fit along each principal axis is left."""
     return singular_values**2 / (singular_values**2 + penalty)
 
 

@@ -49,6 +49,7 @@ class PrincipalAxes:
     """Turns distances along the axes into coefficients."""
 
     def along(self, vectors: Array) -> Array:
+        """The coordinates of a vector, or of each column of a matrix, on the axes."""
         return self.u.T @ (self.q.T @ vectors)
 
     def shares(self, of_features: Array) -> Array:
@@ -57,13 +58,16 @@ class PrincipalAxes:
 
 
 def principal_axes(design: Design) -> PrincipalAxes:
+    """From the SVD of the small triangular factor, so only one QR touches the rows."""
     q, r = orthonormal_factors(design.working())
-    change, intercept = standardiser(design, r), design.coding.intercept
+    change = standardiser(design, r)
+    intercept = design.coding.intercept
     standard = r @ change
     features = np.flatnonzero(np.arange(design.count) != intercept)
     u, values, vt = np.linalg.svd(standard[:, features], full_matrices=False)
     count = design.span.rank - (intercept is not None)
-    u, values = u[:, :count], values[:count]
+    u = u[:, :count]
+    values = values[:count]
     to_working = change[:, features] @ (vt[:count].T / values)
     if intercept is not None:
         root = np.sqrt(design.samples)

@@ -28,12 +28,14 @@ def solve(
     batches = -(-len(y) // batch_size)
 
     def descend(valley: Valley, targets: Array) -> Iterator[Array]:
-        random, columns = np.random.default_rng(seed), valley.q @ valley.r
+        random = np.random.default_rng(seed)
+        columns = valley.q @ valley.r
         # One far-out row can make its batch much steeper than the whole.
         steepest = valley.steepest + (batches - 1) * column_lengths(columns.T).max() ** 2
         # The step must shrink for the noise to average out, at the pace of the flattest direction.
         decay = valley.flattest / steepest / 2 if batches > 1 else 0.0
-        position, taken = np.zeros_like(columns.T @ targets), 0
+        position = np.zeros_like(columns.T @ targets)
+        taken = 0
         while True:
             order = random.permutation(len(targets))
             for batch in range(batches):

@@ -9,7 +9,9 @@ from solvers.result import Fit, make_fit
 
 
 def solve(design: Design, y: Array) -> Fit:
-    span, coding = design.span, design.coding
+    """The rank is the design's own, so no singular value is cut off here."""
+    span = design.span
+    coding = design.coding
     columns = design.working()
     q, r = orthonormal_factors(columns if span.rank == design.count else columns[:, span.basis])
     lengths = nonzero(column_lengths(r))

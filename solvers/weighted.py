@@ -10,6 +10,7 @@ from solvers.result import Fit, make_fit
 
 
 def solve(design: Design, y: Array, *, weights: ArrayLike | None = None) -> Fit:
+    """`weights` has one entry for each row, and only their ratios matter."""
     if weights is None:
         raise FitError("The method 'weighted' needs weights. Pass weights=, one per row.")
     checked = checked_vector(weights, len(y), "weights")

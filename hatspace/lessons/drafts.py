@@ -24,13 +24,16 @@ class Draft(TypedDict):
 
 
 def new_draft(source: str | None = None) -> Draft:
+    """From the text of a lesson file, or else empty."""
     lesson = plain_lesson(source) if source else {"title": "My lesson", "summary": "", "steps": []}
     return Draft(lesson=lesson, at=0, typing=None)
 
 
 def changed_draft(draft: Draft, action: dict[str, Any], scene: Scene) -> Draft:
     """`scene` is the one on the page, which a step can take as its own."""
-    lesson, at, typing = deepcopy(draft["lesson"]), draft["at"], None
+    lesson = deepcopy(draft["lesson"])
+    at = draft["at"]
+    typing = None
     steps = lesson["steps"]
     match action:
         case {"change": "lesson", "field": field, "value": str(value)} if field in _LESSON_FIELDS:

@@ -53,7 +53,8 @@ def judge(attempt: str, truth: Array) -> Judgement:
 
 
 def _mark(entry: str, value: float) -> str:
-    miss, slack = abs(float(Fraction(entry)) - value), 1e-9 * abs(value) + 1e-12
+    miss = abs(float(Fraction(entry)) - value)
+    slack = 1e-9 * abs(value) + 1e-12
     if miss <= slack:
         return "right"
     if "/" in entry:
@@ -69,10 +70,12 @@ def with_own_numbers(study: Study, seed: list[int]) -> Scene:
 
     e is drawn first and the columns are drawn square to it, so y = Xθ + e has that θ.
     """
-    plan, data = study.plan, study.scene.data
-    rows, count = len(data.rows), len(plan.terms)
+    plan = study.plan
+    data = study.scene.data
+    rows = len(data.rows)
+    count = len(plan.terms)
     features = [name for name in plan.features if name in data.columns]
-    is_plain = plan.names == ["intercept"] * plan.model.intercept + features
+    is_plain = plan.names == (["intercept", *features] if plan.model.intercept else features)
     if not is_plain or plan.target.level or not count < rows <= MOST_ROWS:
         raise InputError(
             f"Own numbers take plain numeric features, more rows than terms, and {MOST_ROWS} rows "

@@ -69,9 +69,9 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "e": lambda s: s.fit.residual,
     "P": _P,
     "gram": lambda s: _X(s).T @ _X(s),
-    "shadows": lambda s: _X(s).T @ s.problem.y,
+    "Xty": lambda s: _X(s).T @ s.problem.y,
     "gramTheta": lambda s: _X(s).T @ _X(s) @ s.fit.coefficients,
-    "leans": lambda s: _X(s).T @ s.fit.residual,
+    "Xte": lambda s: _X(s).T @ s.fit.residual,
     "theta": _theta,
     "thetaA": lambda s: _theta(s)[s.pair[0]],
     "thetaB": lambda s: _theta(s)[s.pair[-1]],
@@ -141,7 +141,7 @@ MEANINGS = {
     "y": "the values of y",
     "X": "the matrix X",
     "gram": "XᵀX",
-    "shadows": "Xᵀy",
+    "Xty": "Xᵀy",
     "P": "the hat matrix",
     "rank": "the rank",
     "m": "the number of samples",
@@ -183,6 +183,7 @@ class Facts:
 
     @staticmethod
     def parts_of(claim: str) -> tuple[str, str, str]:
+        """The fact on the left, the relation, and the right side as it was written."""
         if not (found := _CLAIM.fullmatch(claim)):
             raise InputError(f"The claim {claim!r} is not of the form 'rank == 2'.")
         return found[1], found[2], found[3]

@@ -62,9 +62,11 @@ class Step:
 
     @property
     def takes_typing(self) -> bool:
+        """Whether the student types the answer, as opposed to dragging to a goal."""
         return bool(self.checks) and self.goal is None
 
     def hidden(self, revealed: bool) -> set[str]:
+        """The layers to leave out. The fit would give a typed answer away, so it waits."""
         if revealed:
             return set(self.hide)
         return {*self.hide, *self.hide_until_revealed, *(["fit"] if self.takes_typing else [])}
@@ -85,6 +87,7 @@ _LESSON = TypeAdapter(Lesson)
 
 
 def plain_lesson(text: str) -> dict[str, Any]:
+    """The TOML as dicts and lists, within the size limit but not yet validated."""
     if len(text) > limits.LESSON_CHARACTERS:
         raise InputError(f"A lesson may have at most {limits.LESSON_CHARACTERS:,} characters.")
     try:
@@ -95,6 +98,7 @@ def plain_lesson(text: str) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def parse_lesson(text: str) -> Lesson:
+    """Raises `InputError` with the step and field of the first fault."""
     plain = plain_lesson(text)
     if isinstance(version := plain.get("format"), int) and version > FORMAT:
         raise InputError(
@@ -108,6 +112,7 @@ def parse_lesson(text: str) -> Lesson:
 
 
 def lesson_text(plain: dict[str, Any]) -> str:
+    """The inverse of `plain_lesson`, with the format's version at the top."""
     import tomli_w  # Only the editor needs it.
 
     return tomli_w.dumps({"format": FORMAT} | plain, multiline_strings=True)
@@ -122,9 +127,11 @@ def decoded(content: bytes) -> str:
 
 def _first_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
-    place, step = list(fault["loc"]), ""
+    place = list(fault["loc"])
+    step = ""
     if len(place) > 1 and place[0] == "steps":
-        step, place = f"Step {int(place[1]) + 1}: ", place[2:]
+        step = f"Step {int(place[1]) + 1}: "
+        place = place[2:]
     field = ".".join(map(str, place))[:80]
     if fault["type"] == "unexpected_keyword_argument":
         return f"{step}{field!r} is not a field of a lesson."

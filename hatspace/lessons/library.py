@@ -29,6 +29,7 @@ def lesson_files(folder: Path) -> list[Path]:
 
 
 def read_lesson(file: Path) -> str:
+    """The file's text, once it is known to parse."""
     try:
         with file.open("rb") as stream:
             # No character takes more than four bytes, so what is left unread is over the limit.
@@ -61,10 +62,12 @@ def lessons() -> dict[str, Lesson]:
 
 
 def lesson_at(place: LessonPlace) -> Lesson | None:
+    """A teacher's lesson travels in the place itself. Ours are found by name."""
     return parse_lesson(place.source) if place.source else lessons().get(place.name)
 
 
 def current_step(scene: Scene) -> Step | None:
+    """None outside a lesson, and for a link that names a step which does not exist."""
     lesson = scene.lesson and lesson_at(scene.lesson)
     if not scene.lesson or not lesson or scene.lesson.step >= len(lesson.steps):
         return None
@@ -72,9 +75,11 @@ def current_step(scene: Scene) -> Step | None:
 
 
 def has_own_numbers(scene: Scene) -> bool:
+    """Whether any step of the scene's lesson draws numbers from a student's seed."""
     lesson = scene.lesson and current_step(scene) and lesson_at(scene.lesson)
     return bool(lesson and any(step.own_numbers for step in lesson.steps))
 
 
 def all_steps() -> list[tuple[str, int]]:
+    """The name and index of each step of our own lessons, in teaching order."""
     return [(name, at) for name, lesson in lessons().items() for at in range(len(lesson.steps))]

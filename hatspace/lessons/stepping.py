@@ -60,7 +60,8 @@ def following(place: LessonPlace, way: int) -> tuple[str, int] | None:
 
 def advance(study: Study, value: Literal[-1, 1]) -> Scene:
     """A clicker's press: reveal or go on, or the reverse. Past either end it leaves the lessons."""
-    place, step = study.scene.lesson, current_step(study.scene)
+    place = study.scene.lesson
+    step = current_step(study.scene)
     if place is None or step is None:
         return go_to_step(study, *all_steps()[0]) if value > 0 else study.scene
     if value > 0 and step.has_question and not place.revealed:
@@ -74,7 +75,9 @@ def advance(study: Study, value: Literal[-1, 1]) -> Scene:
 
 
 def check_answer(study: Study, value: Annotated[str, Field(max_length=400)]) -> Scene:
-    place, step = study.scene.lesson, current_step(study.scene)
+    """A right answer reveals the step. A wrong one is kept, for the card to remark on."""
+    place = study.scene.lesson
+    step = current_step(study.scene)
     if place is None or step is None or not step.takes_typing or place.revealed:
         return study.scene
     place = replace(place, attempt=value.strip())
@@ -98,6 +101,7 @@ def _in_lesson(scene: Scene, before: Study, place: LessonPlace) -> Scene:
 
 
 def replayed(study: Study, actions: Actions) -> Scene:
+    """The scene after these actions, each applied to the result of the last."""
     for action in actions:
         study = study.of(apply(study, action))
     return study.scene

@@ -100,7 +100,8 @@ def mathml(latex: str, display: str = "inline", notation: Notation = "algebra") 
 
 
 def _depth(root: Element) -> int:
-    depth, level = 0, [root]
+    depth = 0
+    level = [root]
     while level := [child for element in level for child in element]:
         depth += 1
     return depth
@@ -129,6 +130,7 @@ def prose(text: str, facts: Facts) -> list[Child]:
 
 
 def faults_in(texts: list[str], facts: Facts) -> Iterator[str]:
+    """A sentence for each piece of LaTeX that cannot be set, and each number that is missing."""
     for text in texts:
         try:
             for latex in _MATHS.split(text)[1::3]:

@@ -30,7 +30,8 @@ class Working:
 
 def show_working(study: Study, concealed: bool = False) -> Working:
     """Ordinary least squares on the columns as typed, whatever method the page is using."""
-    plan, rows = study.plan, study.drawn_rows
+    plan = study.plan
+    rows = study.drawn_rows
     if study.problem.design.samples > MOST_ROWS or len(plan.terms) > MOST_TERMS:
         raise InputError(
             f"Exact working is for up to {MOST_ROWS} samples and {MOST_TERMS} terms. "
@@ -39,10 +40,11 @@ def show_working(study: Study, concealed: bool = False) -> Working:
     X = exact_columns(rows, plan.terms, _as_typed)
     exact = exact_fit(X, _as_typed(plan.response(rows)))
     residual = exact.y - exact.fitted
-    gram, shadows = r"X^{\mathsf{T}} X", r"X^{\mathsf{T}} y"
+    gram = r"X^{\mathsf{T}} X"
+    xty = r"X^{\mathsf{T}} y"
     lines = [
         [f"X = {_matrix(X)}", f"y = {_matrix(exact.y)}"],
-        [f"{gram} = {_matrix(exact.gram)}", f"{shadows} = {_matrix(exact.shadows)}"],
+        [f"{gram} = {_matrix(exact.gram)}", f"{xty} = {_matrix(exact.xty)}"],
     ]
     remark = (
         "This is plain least squares on the raw columns, with no weights, penalty or rescaling. "
@@ -53,9 +55,10 @@ def show_working(study: Study, concealed: bool = False) -> Working:
     if concealed:
         return Working(lines, f"{remark} The rest is hidden with the answer.")
     if exact.rank == len(plan.terms):
-        inverse, theta = f"({gram})^{{-1}}", _matrix(exact.coefficients, factored=False)
+        inverse = f"({gram})^{{-1}}"
+        theta = _matrix(exact.coefficients, factored=False)
         lines.append(
-            [f"{inverse} = {_matrix(exact.inverse)}", rf"\theta = {inverse} {shadows} = {theta}"]
+            [f"{inverse} = {_matrix(exact.inverse)}", rf"\theta = {inverse} {xty} = {theta}"]
         )
     else:
         remark += f" Its rank is {exact.rank}, so θ is not determined, but P and Py are."
@@ -80,7 +83,8 @@ def _as_typed(values: np.ndarray) -> Fractions:
 def _fraction(value: Fraction) -> str:
     if value.denominator == 1:
         return str(value.numerator)
-    return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    sign = "-" if value < 0 else ""
+    return sign + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
 def _matrix(values: Fractions, factored: bool = True) -> str:

@@ -44,6 +44,7 @@ class SampleTable(_Own):
 
 
 def trees(elements: Iterable[Element]) -> list[Tree]:
+    """As JSON for `Markup`: each element is [tag, attributes, *children]."""
     return [_tree(element) for element in elements]
 
 

@@ -35,10 +35,12 @@ def control_id(kind: str, does: Action, place: str = "") -> dict[str, str]:
 
 
 def aria(**states: str | bool) -> dict[str, Any]:
+    """As keyword arguments for a component: `pressed=True` becomes `aria-pressed`."""
     return {f"aria-{name}": value for name, value in states.items()}
 
 
 def button(label: Any, action: Action, place: str = "", **props: Any) -> Component:
+    """A click sends `action` to `apply`."""
     return html.Button(label, control_id("button", action, place), **props)
 
 
@@ -64,6 +66,7 @@ def checkbox(label: str, action: Action, on: bool, place: str = "", **props: Any
 def dropdown(
     label: str, id: Any, choices: Iterable[tuple[Any, str]], chosen: Any, **props: Any
 ) -> Component:
+    """For a callback of its own. `choices` are pairs of a value and its title."""
     options: Any = [{"value": value, "label": title} for value, title in choices]
     field = dcc.Dropdown(
         options,
@@ -97,6 +100,7 @@ def slider(label: Any, id: Any, value: float, span: tuple[Any, ...]) -> Componen
 
 
 def graph(name: str, label: str) -> Component:
+    """An empty chart with the id `name`-graph. `label` is what a screen reader says."""
     blank = empty(CLEAR)
     shown = dcc.Graph(f"{name}-graph", figure=blank, config=CONFIG, style={"height": "100%"})
     return html.Div(shown, className="graph", role="img", **aria(label=label))
@@ -133,4 +137,5 @@ def row(*children: Any, className: str = "", **props: Any) -> Component:
 
 
 def problem(text: str) -> Component:
+    """An error message, which screen readers announce at once."""
     return html.P(text, className="problem", role="alert")

@@ -28,6 +28,7 @@ def change_between(start: Any, end: Any) -> Change:
 
 
 def changed(value: Any, change: Change) -> Any:
+    """A copy of `value` with the change made: `changed(a, change_between(a, b)) == b`."""
     if "to" in change:
         return change["to"]
     return value | {key: changed(value[key], inner) for key, inner in change["within"].items()}
@@ -44,6 +45,7 @@ def recorded(steps: Steps, before: Any, after: Any) -> Steps:
 
 
 def travelled(steps: Steps, now: Any, direction: Direction) -> tuple[Steps, Any]:
+    """The steps and the value after one undo or redo. With none left, both are as they were."""
     if not steps[direction]:
         return steps, now
     *rest, change = steps[direction]

@@ -43,6 +43,7 @@ class Session:
 
     @classmethod
     def on(cls, scene: Scene) -> "Session":
+        """A new session, with no history."""
         plain = plain_scene(scene)
         return cls(
             Moment(scene=plain, start=plain, before_lesson=None, draft=None),
@@ -61,6 +62,7 @@ class Session:
 
     @property
     def history(self) -> Plain:
+        """All but the scene, which has a store of its own."""
         now = self.now
         return {name: part for name, part in now.items() if name != "scene"} | {"steps": self.steps}
 
@@ -70,9 +72,11 @@ class Session:
 
     @property
     def can_restore_data(self) -> bool:
+        """A scene that was already edited when it was opened has no first values to restore."""
         return bool(self.now["scene"]["data"]["edited"] and not self.now["start"]["data"]["edited"])
 
     def moved_to(self, now: Moment) -> "Session":
+        """With one more step for Undo, unless nothing has changed."""
         # The cameras and the notation are no part of the history.
         steps = recorded(self.steps, _without_viewpoint(self.now), _without_viewpoint(now))
         return replace(self, now=now, steps=steps)

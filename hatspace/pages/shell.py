@@ -73,6 +73,7 @@ def standing(session: Session) -> list[Component]:
 
 
 def progress(place: str) -> list[Component]:
+    """A label and a bar, which assets/js/status.js fills while the server works."""
     return [html.Span(id=f"{place}-stage-name"), html.Progress(id=f"{place}-bar")]
 
 

@@ -35,6 +35,7 @@ _ALL_ROWS_ENTRIES = 4_000_000
 
 
 def checks_panel(study: Study, on_all_rows: bool = False) -> list[Element]:
+    """A large table is checked on its compressed rows, unless `on_all_rows` asks for a pass."""
     checks = _on_all_rows(study) if on_all_rows else study.checks
     laws = dict(LAWS)
     if study.nested is not None:
@@ -67,6 +68,7 @@ def checks_panel(study: Study, on_all_rows: bool = False) -> list[Element]:
 
 
 def can_check_all_rows(study: Study) -> bool:
+    """Whether the table has stored rows, and few enough to check after each gesture."""
     design = study.problem.design
     modest = design.samples * design.count <= _ALL_ROWS_ENTRIES
     # A stream visits every row in Python, which takes too long to follow a drag.
@@ -75,6 +77,7 @@ def can_check_all_rows(study: Study) -> bool:
 
 
 def spoken_checks(study: Study) -> str:
+    """The panel in one sentence, for screen readers."""
     if not study.checks.errors:
         return _reason(study, study.checks)
     failing = [law for name, (law, _) in LAWS.items() if not study.checks.holds(name)]

@@ -46,6 +46,7 @@ def answer_drag(study: Study, message: Mapping[str, Any]) -> bytes:
 
 
 def frame_of(study: Study, page: str = "explore") -> Frame:
+    """On the page "lessons", the current step decides what is hidden and what is added."""
     step = shown_step(study, page)
     hidden = hidden_layers(study, step)
     concealed = "fit" in hidden
@@ -66,10 +67,12 @@ def frame_of(study: Study, page: str = "explore") -> Frame:
 
 
 def shown_step(study: Study, page: str) -> Step | None:
+    """A scene keeps its place in a lesson on every page, but only Lessons shows the step."""
     return current_step(study.scene) if page == "lessons" else None
 
 
 def hidden_layers(study: Study, step: Step | None) -> set[str]:
+    """Names of layers, as `draw_sample_space` takes them. "fit" hides the answer everywhere."""
     if step is not None and study.scene.lesson is not None:
         return step.hidden(study.scene.lesson.revealed)
     return {"fit"} if study.scene.view.concealed else set()

@@ -66,6 +66,7 @@ def _tested(study: Study) -> Component:
 
 
 def sliders(study: Study) -> list[Slider]:
+    """The method's own options, or else one that closes the angle between two columns."""
     method, problem = study.scene.method, study.problem
 
     def option(name: str, label: str, value: float, *span: float) -> Slider:

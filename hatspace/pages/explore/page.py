@@ -77,6 +77,7 @@ def register(app: Dash, site: Site) -> Component:
 
 
 def render(view: View) -> Shown:
+    """A drag's frame, with the controls and captions that stay still during a drag."""
     study, scene = view.study, view.study.scene
     step, frame = shown_step(study, view.page), frame_of(study, view.page)
     concealed = "fit" in hidden_layers(study, step)
@@ -115,6 +116,7 @@ def render(view: View) -> Shown:
 
 
 def render_all_rows(view: View) -> Shown:
+    """The checks again, from a pass over the whole table."""
     content = trees(checks_panel(view.study, on_all_rows=True))
     return {"all-rows-checks.data": {"number": view.number, "content": content}}
 

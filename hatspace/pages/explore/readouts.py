@@ -17,6 +17,8 @@ _CONCEALED = "?"
 
 
 def readouts(study: Study, concealed: bool) -> Element:
+    """With `concealed`, each number that would give the answer away is a question mark."""
+
     def answer(text: str) -> str:
         return _CONCEALED if concealed else text
 
@@ -63,10 +65,12 @@ def _explained(study: Study) -> str:
 
 
 def fit_angle(r_squared: float) -> float:
+    """In degrees, between y and Py: R² = cos² of it."""
     return math.degrees(math.acos(math.sqrt(min(max(r_squared, 0.0), 1.0))))
 
 
 def notice(study: Study) -> str:
+    """The one most pressing thing that is unusual about the fit, or "" if there is none."""
     problem, frame, fit = study.problem, study.frame, study.fit
     rank, count, rows = problem.span.rank, problem.design.count, problem.design.samples
     if study.failure:

@@ -34,6 +34,7 @@ def anova_table(study: Study, nested: Nested) -> list[Element]:
 
 
 def region_table(study: Study, region: Region) -> list[Element]:
+    """Each coefficient's t test, and the F test that both are zero."""
     *singles, joint = region.p_values
     rows = [
         _row(study.labels[study.plan.names[term]], number(theta), f"t = {number(t, 3)}", _p(p))
@@ -53,6 +54,7 @@ def region_table(study: Study, region: Region) -> list[Element]:
 
 
 def region_notice(study: Study) -> str:
+    """Why there is no region, or what is worth seeing in it."""
     if (region := study.region) is None:
         return "A confidence region takes two determined coefficients, and some noise to measure."
     said = []

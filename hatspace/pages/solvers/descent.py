@@ -84,7 +84,7 @@ def _walked(x: Any, y: Any, palette: Palette) -> Figure:
 
 
 def _contours(walk: Descent, names: list[str], standardise: bool, palette: Palette) -> Figure:
-    reach = walk.reach
+    half_width = walk.reach
     rings = [
         line(ring[:, 0], ring[:, 1], palette["fit-ruling"], 1, hoverinfo="skip")
         for ring in walk.contours()
@@ -96,7 +96,7 @@ def _contours(walk: Descent, names: list[str], standardise: bool, palette: Palet
         axis(
             palette,
             f"{prefix}θ of {name}",
-            range=[at - reach, at + reach],
+            range=[at - half_width, at + half_width],
             showgrid=False,
             constrain="domain",
         )
@@ -105,7 +105,7 @@ def _contours(walk: Descent, names: list[str], standardise: bool, palette: Palet
     label = note(
         walk.best[0], walk.best[1], "normal equation", palette["fit"], xanchor="center", yshift=-18
     )
-    path = np.clip(walk.path, -50 * reach, 50 * reach)
+    path = np.clip(walk.path, -50 * half_width, 50 * half_width)
     traces = [*rings, jump, _walked(path[:, 0], path[:, 1], palette)]
     return figure(palette, traces, xaxis=x, yaxis=y | {"scaleanchor": "x"}, annotations=[label])
 

@@ -43,6 +43,7 @@ def render_sweep(view: View, cause: Cause, power: int | str) -> Shown:
 
 
 def render_stream(view: View, chosen: float | str) -> Shown:
+    """`chosen` is the forgetting factor, which a slider may send as text."""
     palette, forgetting = view.palette, float(chosen)
     (truth, followed), remembered = drifting_stream(forgetting), drifting_stream(1.0)[1]
     arrivals = np.arange(len(truth)) + 1

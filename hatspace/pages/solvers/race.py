@@ -68,6 +68,7 @@ def _table_row(row: dict[str, Any]) -> Element:
 
 
 def race(study: Study) -> tuple[list[dict[str, Any]], str]:
+    """A row for each method, and the caption. A large problem is cut down, and it says so."""
     plan, whole = study.plan, study.problem.design
     plan = replace(
         plan,
