@@ -14,6 +14,7 @@ from hatspace.tables.kinds import (
     DURATIONS,
     NUMBERS,
     SHORT_CLOCKS,
+    WHOLES,
     Kind,
 )
 from hatspace.tables.numerals import CURRENCY, FLAG
@@ -44,6 +45,7 @@ _MEANINGS = {
     "m:ss": "1:30 is a minute and a half",
 }
 _UNITS_LIKE_FLAGS = ("in", "ns", "us", "sec", "psi", "ac", "pcs", "bn", "ppb")
+_MULTIPLE = re.compile(r"[kKMB]|(?i:[mb]n|mio|mrd|[mb]illion|thousand|lakh|crore)")
 _NAMES_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
 # Python's patterns have no class of currency signs.
 _CURRENCY = re.compile(CURRENCY.replace(r"\p{Sc}", r"[$¢-¥\u20a0-\u20c0]"))
@@ -58,8 +60,9 @@ class Habits:
     """What the file as a whole shows."""
 
     kinds: frozenset[Kind]
-    point_is_usual: bool
-    """False where semicolons part the cells."""
+    has_thousandths: bool
+    separator: str
+    """Empty if the source is no text file."""
 
     def only(self, *styles: str) -> str | None:
         shown = [style for style in styles if _SIGNS_OF[style] & self.kinds]
@@ -156,23 +159,28 @@ def _decimal_mark(column: Evidence, habits: Habits) -> str | None:
     """For a column with cells such as 1.250. None if nothing settles them."""
     tally = column.tally
     own = _shown(tally, "point", "comma")
-    if len(own) == 1 and tally.count(Kind.POINT, Kind.COMMA):
-        return own[0]
     chosen = column.options.decimal
     if len(own) > 1:
         return chosen
-    doubtful = tally.shapes(DOUBTFUL_MARKS)
-    if own and all(shape.kind in _THOUSANDS[own[0]] for shape in doubtful):
+    doubtful = {shape.kind for shape in tally.shapes(DOUBTFUL_MARKS)}
+    if own and doubtful <= _THOUSANDS[own[0]]:
         return own[0]
-    if chosen or own or len({shape.kind for shape in doubtful}) > 1:
+    # Beside 0.5 it is a decimal. Among 854.5 and 2300.5 it may be a change of style.
+    if tally.count(Kind.POINT, Kind.COMMA) and not tally.doubtful_stand_apart:
+        return own[0]
+    if chosen or own or len(doubtful) > 1:
         return chosen
-    has_wholes = tally.count(Kind.WHOLE, Kind.NEGATIVE) > 0
-    if mark := habits.decimal:
-        # Whatever the other columns do, 854 beside nothing but three decimals is suspect.
-        are_decimals = any(shape.kind not in _THOUSANDS[mark] for shape in doubtful)
-        return None if has_wholes and are_decimals else mark
-    is_usual = habits.point_is_usual and all(shape.plain for shape in doubtful)
-    return "point" if is_usual and not has_wholes else None
+    # Programs that part cells with commas or spaces write a point. A pasted sheet follows no rule.
+    is_from_program = habits.separator in (",", " ") and all(
+        shape.plain for shape in tally.shapes(DOUBTFUL_MARKS)
+    )
+    mark = habits.decimal or ("point" if is_from_program else None)
+    if mark is None or doubtful <= _THOUSANDS[mark]:
+        return mark
+    # Who writes three decimals throughout would write 854.000, and would need them somewhere.
+    # A single digit fits among such decimals, and not among thousands.
+    has_wholes = tally.count(*WHOLES - {Kind.DIGIT})
+    return mark if habits.has_thousandths and not has_wholes else None
 
 
 def _may_be_year_first(tally: Tally) -> bool:
@@ -203,6 +211,8 @@ def _units(column: Evidence) -> tuple[dict[str, float], str | None]:
     if ranked[:1] == [""]:
         ranked = [unit for unit in ranked if _CURRENCY.fullmatch(unit)]
     divisors = dict.fromkeys(("", *ranked[:1], *flags), 1.0)
+    if ranked and _MULTIPLE.fullmatch(ranked[0]):
+        del divisors[""]  # A bare 900 may be in kilograms, but it is not 900 million.
     return divisors, f"has values flagged {listed(flags)}, read without the flag" if flags else None
 
 
@@ -217,6 +227,6 @@ def _question(column: Evidence, kinds: set[Kind], option: str, ways: list[str]) 
             f" The column changes style: it has both {listed(cells)}. One answer holds for every "
             "doubtful cell, so mend the file if they differ too."
         )
-    elif option == "decimal" and tally.count(Kind.WHOLE):
-        cause += f" It stands beside {column.quote(tally.first(Kind.WHOLE))}."
+    elif option == "decimal" and tally.count(*(certain := NUMBERS - DOUBTFUL_MARKS - {Kind.TYPED})):
+        cause += f" It stands beside {column.quote(tally.first(*certain))}."
     return AmbiguousError.between(cause, option, {way: _MEANINGS[way] for way in ways})

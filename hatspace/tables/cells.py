@@ -16,6 +16,8 @@ from hatspace.tables.profile import Unit
 from solvers.arrays import Array, Indices
 
 _DATE_START = r"^\d+(?:[-/年]|\.[^.]*\.|\.\d\d?$)|^[\w ,./-]{0,16}[a-zA-Z]{3}.*\d\d"
+_ACCOUNTING_ZERO = " -   "
+"""As Excel pads it where the format has no currency sign."""
 _KINDS = list(Kind)
 _FIELDS = {
     "kind": pl.String,
@@ -131,8 +133,9 @@ def _parse_texts(
     written: Mapping[str, pl.Series], wishes: Mapping[str, Wishes], year_first: bool
 ) -> dict[str, Texts]:
     coded = {name: _coded(column) for name, column in written.items()}
-    text = pl.concat(distinct for _, distinct in coded.values()).str.strip_chars()
-    found = _parse_cells(text, year_first)
+    padded = pl.concat(distinct for _, distinct in coded.values())
+    text = padded.str.strip_chars()
+    found = _parse_cells(text.set(padded == _ACCOUNTING_ZERO, "0"), year_first)
 
     kinds = found["kind"].cast(pl.Enum(Kind)).to_physical().to_numpy()
     unit_codes, units = _coded(pl.Series([""]).append(found["unit"]))

@@ -19,15 +19,15 @@ _TIME = (
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR, _DAY = r"(?<year>\d{4}|\d\d)", r"(?<day>\d\d?)(?:st|nd|rd|th)?"
 _MONTH, _NO_DAY = r"(?<month>\d\d?)", "(?<day>)"
-_MONTH_NAME = (
-    rf"(?<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|z)?\.?"
+MONTH_NAME = (
+    rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|z)?\.?"
 )
 _UNAMBIGUOUS = (
     rf"(?<year>[12]\d{{3}}|9999)[-/.年]{_MONTH}(?:[-/.月]{_DAY}日?|月)?",
-    rf"(?:[a-z]+,? )?{_DAY}[-./ ]*{_MONTH_NAME}[-/, ]*{_YEAR}",
-    rf"(?:[a-z]+,? )?{_MONTH_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
-    rf"{_MONTH_NAME}(?:[-/]| ?'){_YEAR}{_NO_DAY}",
-    rf"{_MONTH_NAME},? ?(?<year>\d{{4}}){_NO_DAY}",
+    rf"(?:[a-z]+,? )?{_DAY}[-./ ]*{MONTH_NAME}[-/, ]*{_YEAR}",
+    rf"(?:[a-z]+,? )?{MONTH_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+    rf"{MONTH_NAME}(?:[-/]| ?'){_YEAR}{_NO_DAY}",
+    rf"{MONTH_NAME},? ?(?<year>\d{{4}}){_NO_DAY}",
     rf"{_MONTH}[-/](?<year>(?:19|20)\d\d){_NO_DAY}",
 )
 _EITHER_ORDER = rf"{_DAY}(?:[-/]|(?<dot>\. ?)){_MONTH}(?:[-/]|\. ?){_YEAR}"

@@ -16,7 +16,7 @@ from hatspace.tables.amounts import (
 from hatspace.tables.cells import Wishes
 from hatspace.tables.evidence import Decision, Evidence
 from hatspace.tables.factors import factor_decision
-from hatspace.tables.kinds import DATES, DURATIONS, WHOLES, Kind, Shape
+from hatspace.tables.kinds import DATES, DURATIONS, WHOLES, Kind
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.readings import Amounts
 from hatspace.tables.tally import Tally
@@ -34,20 +34,19 @@ def decide(
     wishes: Mapping[str, Wishes],
     options: ReadOptions,
     place: Callable[[int], str],
-    point_is_usual: bool,
+    separator: str,
 ) -> dict[str, Decision]:
     """Where a column leaves doubt, the habits of the file's other columns may settle it."""
     columns = [Evidence(name, tallies[name], wishes[name], options, place) for name in tallies]
-    unaided = Habits(frozenset(), point_is_usual)
-    kinds = {
-        shape.kind
-        for column in columns
-        if not _answer_lists(column.tally)
-        if isinstance(reading := _decide(column, unaided).reading, Amounts)
-        for shape in column.tally.counts
-        if reading.takes(shape)
-    }
-    habits = Habits(frozenset(kinds), point_is_usual)
+    unaided = Habits(frozenset(), False, separator)
+    kinds: set[Kind] = set()
+    has_thousandths = False
+    for column in columns:
+        reading = _decide(column, unaided).reading
+        if isinstance(reading, Amounts) and not _answer_lists(column.tally):
+            kinds |= {shape.kind for shape in column.tally.counts if reading.takes(shape)}
+            has_thousandths |= column.tally.has_thousandths and not reading.unit
+    habits = Habits(frozenset(kinds), has_thousandths, separator)
     return {column.name: _decide(column, habits) for column in columns}
 
 
@@ -103,30 +102,32 @@ def _amounts_or_codes(column: Evidence, amounts: Decision) -> Decision:
     if not strays:
         return amounts
 
+    example = column.quote(tally.first_cells(odd)[0])
+    remark = f"is mostly {reading.unit or 'number'}s, but is read as a factor: it holds {example}"
+    factor = factor_decision(column, remark if taken > strays else None)
+    question = _type_question(
+        column,
+        f"Column {column.name!r} holds whole numbers, but also {example}.",
+        "other cells are missing",
+    )
     different = taken if tally.texts is None else len(tally.texts_of(reading.kinds))
     is_rare = strays <= max(1, (taken + strays) // 20) and strays < taken
     is_few = strays <= _FEW_STRAYS and 3 * strays <= taken
     if is_whole and (codes := tally.count(Kind.CODE, Kind.SPAN)) and 2 * codes > strays:
         # Store codes gain letters. A slip such as 4O for 40 happens once or twice.
         if not (is_rare or is_few):
-            return factor_decision(column)
+            return factor
         if codes > _FEW_STRAYS or (different <= _FEW_VALUES and taken >= 2 * different):
-            return _asking(column, amounts, odd)
+            return replace(amounts, question=question)
     if is_rare or is_few:
         if is_whole and different <= _FEW_VALUES and strays > _FEW_STRAYS:
-            return _asking(column, amounts, odd)
+            return replace(amounts, question=question)
         return amounts
     if different > _FEW_VALUES and strays < 2 * taken:
         return amounts
     # In a short column, measurements seldom repeat, while levels do.
     is_measured = different > _FEW_STRAYS and 4 * different > 3 * taken
-    return amounts if is_measured and strays < taken else factor_decision(column)
-
-
-def _asking(column: Evidence, amounts: Decision, odd: set[Shape]) -> Decision:
-    cell = column.tally.first_cells(odd)[0]
-    cause = f"Column {column.name!r} holds whole numbers, but also {column.quote(cell)}."
-    return replace(amounts, question=_type_question(column, cause, "other cells are missing"))
+    return amounts if is_measured and strays < taken else factor
 
 
 def _type_question(column: Evidence, cause: str, as_numbers: str) -> AmbiguousError:
@@ -158,8 +159,12 @@ def _lists_or_decimals(
     ascending = all(answers == sorted(answers) for answers in lists)
     if mark == "point" and ascending:
         return factor
-    is_likely = habits.point_is_usual and (ascending or tally.count(*WHOLES))
-    if mark == "comma" or (mark is None and not is_likely):
+    is_likely = mark is None and habits.separator != ";" and (ascending or tally.count(*WHOLES))
+    # Half points all end in 5, and other decimals run past the largest whole number.
+    lasts = {answers[-1] for answers in lists}
+    largest_alone = max(map(int, tally.texts_of(WHOLES)), default=0)
+    is_patterned = ascending and len(lasts) > 1 and max(lasts) <= largest_alone
+    if mark != "point" and not (is_likely or is_patterned):
         return numbers
     cell = tally.first(Kind.COMMA)
     cause = f"In column {column.name!r}, {column.quote(cell)} is a list of answers or a decimal."

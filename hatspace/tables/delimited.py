@@ -15,7 +15,7 @@ import polars as pl
 
 from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.tables.header import Header, Row, find_header, refuse_width
+from hatspace.tables.header import SPLIT_NUMBER, Header, Row, find_header, refuse_width
 from hatspace.tables.kinds import Kind
 from hatspace.tables.lines import (
     OpenQuoteError,
@@ -28,11 +28,14 @@ from hatspace.tables.lines import (
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.sheet import FOOTNOTE, TOP_ROWS, Rows, sheet_source
 from hatspace.tables.survey import Source, Tallies
+from hatspace.tables.tally import Tally
+from hatspace.wording import counted
 from solvers.arrays import Indices
 
 _SEPARATORS = (b"\t", b";", b"|", b",")
 _BLOCK_CELLS = 2**22
 _CACHED_BYTES = 2**16
+_HAS_SPLIT = re.compile(rf"(^|,){SPLIT_NUMBER.pattern},")
 _OTHER_FORMATS = {
     rb"(?i)\s*<(!--|(!doctype html|html|head|meta|body|table|div|style)\b)|mime-version:": (
         "a web page (HTML), whatever its name says. Open it in a spreadsheet and save it as xlsx"
@@ -52,7 +55,7 @@ def open_delimited(path: Path, options: ReadOptions, used: Collection[str] | Non
         top = file.top_rows()
     header = find_header(top, options, file.is_from_r)
     body = [len(row) for row in top[header.first_row :]]
-    width = max(header.width, Counter(body).most_common(1)[0][0] if body else 0)
+    width = min((size for size in body if size >= header.width), default=header.width)
     # Some programs drop a row's empty last cells, so only a row shorter than any other is cut.
     shortest = min([header.width, *(len(row) for row in top[header.first_row : -1] if any(row))])
 
@@ -61,7 +64,7 @@ def open_delimited(path: Path, options: ReadOptions, used: Collection[str] | Non
             yield from file.rows(header, width, shortest, tallies)
 
     source = sheet_source(top, header, rows, options, used, file.notes)
-    return replace(source, point_is_usual=file.separator != b";")
+    return replace(source, separator=file.separator.decode())
 
 
 @contextmanager
@@ -83,7 +86,9 @@ class _File:
         self._path = path
         self._encoding = encoding
         self.notes: list[str] = []
-        start = next(line_blocks(path, encoding), b"")
+        start = next(blocks := line_blocks(path, encoding), b"")
+        if len(start) < _CACHED_BYTES:
+            start += next(blocks, b"")  # A last line with no line end comes apart.
         for pattern, what in _OTHER_FORMATS.items():
             if re.match(pattern, start):
                 raise InputError(f"The file is {what}.")
@@ -107,7 +112,7 @@ class _File:
         for block, lines in self._blocks(width):
             cells = self._plain_parse(block, header, width, tallies)
             if cells is None or any(cell.count() for cell in cells.get_columns()[header.width :]):
-                self._refuse_long_rows(block, header, lines)
+                self._refuse_long_rows(block, header, width, lines)
                 cells = self._parse(block, [pl.String] * header.width, len(lines))
             skipped = max(header.first_row + 1 - int(lines[0]), 0)
             is_cut = not block.endswith(b"\n") and widths(block, self.separator)[-1] < shortest
@@ -150,30 +155,43 @@ class _File:
                 types[at] = pl.Float64 if plain[at] is float else pl.Int64
                 spelt = (shape.unit for shape in tally.shapes({Kind.GAP}))
                 gaps |= {f"column_{at}": text for text in spelt if text}
-        doubtful = [at for at, tally in settled.items() if plain[at] and tally.has_three_decimals]
+        watched = {
+            at: tally
+            for at, tally in settled.items()
+            if plain[at] is float and tally.far_below > max(tally.largest_doubtful, 1)
+        }
         with suppress(pl.exceptions.PolarsError):
             cells = self._parse(block, types, gaps=gaps)
-            if not doubtful or self._all_have_points(block, cells, doubtful):
+            if not watched or not self._hides_doubt(block, cells, watched):
                 return cells
-        for at in doubtful:
+        for at in watched:
             types[at] = pl.String
         with suppress(pl.exceptions.PolarsError):
             texts = self._parse(block, [pl.String] * width)
             return pl.DataFrame([*map(_cast_if_clean, texts, types)])
         return None
 
-    def _all_have_points(self, block: bytes, cells: pl.DataFrame, places: list[int]) -> bool:
-        """Only a whole number can have been written without one, so few rows need a look."""
+    def _hides_doubt(self, block: bytes, cells: pl.DataFrame, watched: dict[int, Tally]) -> bool:
+        """Whether the numbers may hold a 1.250 far below the rest, or an 854 among 1.250s."""
+        places = [at for at, tally in watched.items() if tally.has_three_decimals]
+        small = [
+            (pl.nth(at).abs() < tally.far_below) & (pl.nth(at) != 0)
+            for at, tally in watched.items()
+            if at not in places
+        ]
+        if small and cells.select(pl.any_horizontal(small).any()).item():
+            return True
+        if not places:
+            return False
+        # Only a whole number can have been written without a point, so few rows need a look.
         columns = pl.nth(places)
         rows = cells.select(pl.any_horizontal(columns == columns.floor())).to_series().arg_true()
         ends = [0, *_line_ends(block).tolist()]
         if len(ends) != len(cells) + 1:
-            return False
+            return True
         lines = b"".join(block[ends[row] : ends[row + 1]] for row in rows)
         texts = self._parse(lines, [pl.String] * cells.width)
-        return not texts.select(
-            pl.any_horizontal(columns.str.contains(r"^[-+ ]*\d+$")).any()
-        ).item()
+        return texts.select(pl.any_horizontal(columns.str.contains(r"^[-+ ]*\d+$")).any()).item()
 
     def _parse(
         self,
@@ -201,17 +219,18 @@ class _File:
     def _filled_width(self, bare_row: bytes) -> int:
         return bare_row.rstrip(b" " + self.separator).count(self.separator) + 1
 
-    def _refuse_long_rows(self, block: bytes, header: Header, lines: Indices) -> None:
+    def _refuse_long_rows(self, block: bytes, header: Header, usual: int, lines: Indices) -> None:
         for line, row in zip(lines.tolist(), bare_rows(block), strict=True):
-            if (
-                line > header.first_row
-                and (cells := self._filled_width(row)) > header.width
-                and not FOOTNOTE.match(row.decode(errors="ignore"))
-            ):
+            text = row.decode(errors="ignore")
+            cells = self._filled_width(row)
+            # Where the last column is empty, an unquoted 1,250 shows only in a spare comma.
+            if self.separator == b"," and text.count(",") >= usual and _HAS_SPLIT.search(text):
+                cells = text.count(",") + 1
+            if line > header.first_row and cells > header.width and not FOOTNOTE.match(text):
                 raise InputError(
-                    f"Row {line:,} of the file has {cells} cells, but the table has {header.width} "
-                    "columns. Put quotation marks round any value that holds "
-                    f"{self.separator.decode()!r}."
+                    f"Row {line:,} of the file has {cells} cells, but the table has "
+                    f"{counted(header.width, 'column')}. Put quotation marks round any value that "
+                    f"holds {self.separator.decode()!r}."
                 )
 
 

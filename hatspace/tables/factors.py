@@ -17,7 +17,8 @@ _PAIRS = ({"yes", "no"}, {"y", "n"}, {"m", "f"})
 """Short labels whose case tells nothing, unlike that of Aa and AA."""
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e0)?")
 _COMMON = 3
-"""A spelling is no slip if it occurs this often, and a quarter as often as its rival."""
+"""A spelling is no slip if it occurs this often, and the rarer ones a quarter as often as the
+commonest."""
 
 
 def factor_decision(column: Evidence, remark: str | None = None) -> Decision:
@@ -39,9 +40,10 @@ def factor_decision(column: Evidence, remark: str | None = None) -> Decision:
         factor = _in_order(column, factor)
     elif {label.casefold() for label in labels} in _PAIRS or column.options.case == "merge":
         factor = replace(factor, renamed=_commonest_spellings(labels))
-        remark = "has labels that differ only in case, read as one" if factor.renamed else remark
     elif wishes.factor and len({*map(level_key, labels)}) == len(labels):
         factor = _in_order(column, factor)  # Declared, it is used however many levels it has.
+    if factor.levels is None and len({*map(level_key, _labels(column, factor))}) < len(labels):
+        remark = "has labels that differ only in case or a final stop, read as one"
     question = _na_question(column, gaps, labels) or _case_question(column, labels)
     return Decision(factor, remark, question)
 
@@ -79,7 +81,7 @@ def _na_question(column: Evidence, gaps: set[str], labels: Counter[str]) -> Ambi
     others = sorted(label for label in labels if label.casefold() not in _ANSWERS)
     for spelling in sorted(gaps & _CODES_LIKE.keys() - labels.keys()):
         codes = [label for label in others if re.fullmatch(_CODES_LIKE[spelling], label)]
-        if 2 * len(codes) > len(others) and min(map(len, codes)) <= 4:
+        if codes and 2 * len(codes) >= len(others) and min(map(len, codes)) <= 4:
             cell = column.tally.first_cells({Shape(Kind.GAP, spelling)})[0]
             value = f"{column.name}={spelling}"
             return AmbiguousError(
@@ -101,7 +103,8 @@ def _case_question(column: Evidence, labels: Counter[str]) -> AmbiguousError | N
         rivals[level_key(label)][label.rstrip(".")] += labels[label]
     for spellings in (group for group in rivals.values() if len(group) > 1):
         (first, most), (second, count) = spellings.most_common(2)
-        if count >= _COMMON and 4 * count >= most and first.casefold() == second.casefold():
+        are_common = count >= _COMMON and 4 * (spellings.total() - most) >= most
+        if are_common and first.casefold() == second.casefold():
             cause = (
                 f"In column {column.name!r}, {first!r} ({most:,} rows) and {second!r} "
                 f"({count:,} rows) differ only in case, and both are common."

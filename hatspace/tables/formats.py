@@ -21,6 +21,7 @@ _READ = {"Parquet": rb"PAR1", "xlsx": ZIP_START, **STATISTICAL}
 _REFUSED = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected workbook. Save it as xlsx",
     rb"%PDF-": "a PDF document. Find the table as CSV or xlsx",
+    rb"(?s).{450,490}SPSSPORT": "in SPSS's portable format. Save it as .sav",
     rb"SQLite format 3": "an SQLite database. Export a table as CSV",
     rb"ARROW1|FEA1": "an Arrow (Feather) file. Save it as Parquet",
     rb"RD[XA]\d\n|X\n\x00\x00\x00": "R's own data format. Save it with write.csv",

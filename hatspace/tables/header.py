@@ -76,10 +76,9 @@ def find_header(rows: Sequence[Row], options: ReadOptions, is_from_r: bool = Fal
                 break
             first_row = below + 1
             notes.append(f"Row {first_row} of the file was left out as units or descriptions.")
-        if len(names) <= max(used, default=0):
-            data_rows = {at + 1: rows[at] for at in filled if at >= first_row}
-            extra = options.extra or ("first" if is_from_r else None)
-            names, split = _with_extra(names, data_rows, extra)
+        data_rows = {at + 1: rows[at] for at in filled if at >= first_row}
+        extra = options.extra or ("first" if is_from_r else None)
+        names, split = _with_extra(names, data_rows, extra, len(names) <= max(used, default=0))
     if titles := sum(row < (first_row if place is None else place) for row in filled):
         notes.insert(0, f"Left out {counted(titles, 'row')} of title above the table.")
     kept = {
@@ -216,8 +215,13 @@ def _describes(row: Row, numeric: set[int]) -> bool:
     )
 
 
-def _with_extra(names: Row, rows: dict[int, Row], extra: Extra | None) -> tuple[Row, int | None]:
-    """Names for rows that are all longer than the header, and where a number was split, if so."""
+def _with_extra(
+    names: Row, rows: dict[int, Row], extra: Extra | None, overflows: bool
+) -> tuple[Row, int | None]:
+    """Names for rows that are all longer than the header, and where a number was split, if so.
+
+    Unless the extra cell `overflows` with a value, it may come from a trailing separator.
+    """
     longer = {line: row for line, row in rows.items() if len(row) > len(names)}
     if not longer or any(len(row) == len(names) for row in rows.values()):
         return names, None  # Only some rows are too long, and the first of them will be refused.
@@ -226,6 +230,8 @@ def _with_extra(names: Row, rows: dict[int, Row], extra: Extra | None) -> tuple[
         return all(SPLIT_NUMBER.fullmatch(",".join(row[at : at + 2])) for row in longer.values())
 
     split = next(filter(is_split_at, range(len(names))), None)
+    if split is None and not overflows:
+        return names, None
     if extra == "first":
         return ["", *names], None
     if extra == "last":

@@ -28,6 +28,8 @@ def run_isolated(
     work: Callable[..., Iterable[Any]], arguments: tuple[Any, ...], memory: int | None, crash: str
 ) -> Generator[Any, None, None]:
     """What `work(*arguments)` yields. `crash` is the message if the process dies instead."""
+    import psutil
+
     threads = str(min(os.cpu_count() or 1, _MOST_THREADS))
     environment = {"POLARS_MAX_THREADS": threads, **os.environ, "OPENBLAS_NUM_THREADS": "1"}
     child = subprocess.Popen(
@@ -42,17 +44,25 @@ def run_isolated(
     listener = threading.Thread(target=_listen, args=(child.stdout, messages), daemon=True)
     listener.start()
     state = ("Opening", 0.0)
+    reader = None
     try:
         pickle.dump(memory, child.stdin)
         pickle.dump((work, arguments), child.stdin)
         child.stdin.flush()
         while True:
             progress.report(*state)
+            with suppress(psutil.NoSuchProcess):  # The listener will say how it ended.
+                if memory and reader and reader.memory_info().rss > memory:
+                    raise InputError(crash)
             try:
                 kind, content = messages.get(timeout=_PATIENCE_SECONDS)
             except queue.Empty:
                 continue
-            if kind == "progress":
+            if kind == "started":
+                # On Windows the child may be only a launcher, with the reader under it.
+                with suppress(psutil.NoSuchProcess):
+                    reader = psutil.Process(content)
+            elif kind == "progress":
                 state = content
             elif kind == "result":
                 yield content
@@ -86,6 +96,7 @@ def main() -> None:
 
     _cap_memory(pickle.load(requests))
     work, arguments = pickle.load(requests)
+    send("started", os.getpid())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         with progress.watched_by(lambda *state: send("progress", state)):
@@ -107,7 +118,7 @@ def _end_with_parent() -> None:
 
 
 def _cap_memory(most: int | None) -> None:
-    """Only Linux enforces this. Elsewhere the process is apart, but the system sets its bounds."""
+    """Linux refuses the memory at once. On other systems the parent's watch has to do."""
     with suppress(ImportError, ValueError, OSError):
         import resource
 

@@ -76,7 +76,8 @@ def line_blocks(path: Path, encoding: str) -> Iterator[bytes]:
                 yield _checked(block[:end])
             _refuse_long(len(rest.decode(errors="ignore")))
     # A file that was cut off may end in half a character.
-    if rest := codecs.getincrementaldecoder("utf-8")().decode(rest).encode():
+    # Old programs end a whole one with Ctrl+Z.
+    if rest := codecs.getincrementaldecoder("utf-8")().decode(rest).encode().rstrip(b"\x1a"):
         yield _checked(rest)
 
 

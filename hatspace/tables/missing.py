@@ -29,7 +29,7 @@ def in_both_precisions(codes: Sequence[float]) -> list[float]:
 
 _NINES = (99, 999, 9999, 99999, 999999, 9999999, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99)
 _SIZES = (*_NINES, 77, 88, 97, 98, 777, 888, 997, 998, 7777, 8888, 9997, 9998)
-_NEGATIVE_ONLY = (7, 8, 9, 999.25, 32767, 32768)
+_NEGATIVE_ONLY = (1, 7, 8, 9, 999.25, 32767, 32768)
 _CODES = in_both_precisions([*_SIZES, *(-size for size in (*_SIZES, *_NEGATIVE_ONLY))])
 _FEWEST_OTHERS = 4
 
@@ -74,11 +74,14 @@ class Extremes:
             other.lines | self.lines,
         )
 
+    @property
+    def outside(self) -> list[float]:
+        return sorted(code for code in self.codes if not self.low <= code <= self.high)
+
     def far_codes(self) -> list[float]:
-        outside = [code for code in self.codes if not self.low <= code <= self.high]
-        if self.present - sum(self.codes[code] for code in outside) < _FEWEST_OTHERS:
+        if self.present - sum(self.codes[code] for code in self.outside) < _FEWEST_OTHERS:
             return []
-        return sorted(filter(self._is_far, outside))
+        return [*filter(self._is_far, self.outside)]
 
     def _is_far(self, code: float) -> bool:
         span, gap = self.high - self.low, max(self.low - code, code - self.high)
@@ -87,4 +90,6 @@ class Extremes:
         if code > 0:
             # Prices end in 99 too, and have long tails.
             return gap > 2 * span > 0
-        return gap > span or (self.low >= 0 and code < -9)
+        if code == -1:
+            return 1 < self.low < self.high  # Beside 0 or 1, it is one step of a scale.
+        return gap > span or self.low >= 0

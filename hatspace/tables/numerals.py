@@ -8,7 +8,7 @@ CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CNY|JPY|kr\.?|元)"
 FLAG = r"[abcdefinprsuz]{1,3}|[EPR]"
 """The letters that statistics offices put after a value, as in 124.1 p for provisional."""
 
-_FOOTNOTE = r" ?(?:[*†‡]+|\([a-zA-Z]{1,2}\)|\[\w{1,2}\])$"
+_FOOTNOTE = r" ?(?:[*†‡]+|\((?:[a-zA-Z]{1,2}|est|prov|rev)\.?\)|\[\w{1,2}\])$"
 _PARTS = (
     rf"^(?<sign>[+-]?) ?(?<before>{CURRENCY})? ?(?<inner>[+-]?)"
     r"(?:(?:(?<units>\d+)[ -])?(?<above>[1-9]\d?)/(?<below>[1-9]\d{0,2})"

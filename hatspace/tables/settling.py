@@ -19,7 +19,7 @@ from hatspace.tables.readings import Amounts, Reading
 from hatspace.tables.survey import Converter, Source, Survey, Tallies
 from hatspace.tables.table import Table
 from hatspace.tables.tally import EXAMPLES
-from hatspace.tables.totals import ends_in_sums, summary_lines
+from hatspace.tables.totals import row_of_sums, summary_lines
 from hatspace.wording import counted, listed, shortened
 
 _WRITTEN = set(Kind) - {Kind.TYPED, Kind.GAP, Kind.EXCUSE}
@@ -32,7 +32,7 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
     wishes = _wishes(names, options)
 
     def decisions_from(tallies: Tallies) -> dict[str, Decision]:
-        return decide(tallies, wishes, options, source.place, source.point_is_usual)
+        return decide(tallies, wishes, options, source.place, source.separator)
 
     def settle(converter: Converter) -> tuple[Table, Survey, dict[str, Decision]]:
         while True:
@@ -50,9 +50,10 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
     table, survey, decisions = settle(first)
 
     dropped, total_notes = summary_lines(table, survey.called, options.totals, source.place)
-    if source.is_sheet and not dropped and options.totals != "keep" and ends_in_sums(table):
-        dropped = {survey.last_line}
-        total_notes = [f"Left out {source.place(survey.last_line)}: it holds the column totals."]
+    if not dropped and options.totals != "keep" and (row := row_of_sums(table)):
+        line = survey.line_of(row)
+        dropped.add(line)
+        total_notes = [f"Left out {source.place(line)}: it holds the column totals."]
     if dropped:
         del table
         again = Converter(wishes, year_first, None, _readings(decisions), frozenset(dropped))
@@ -61,7 +62,7 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
     set_aside = _set_aside(source, table, survey, wishes)
     set_aside |= dict.fromkeys(_named(names, options.skip), SKIPPED)
     named = {match for name in used or () for match in matching_names(names, name)}
-    by_default = used is None or len(used) == 1
+    by_default = len(used or ()) <= 1
     for name, question in _questions(decisions, survey, wishes, source):
         # A column's stand-in reading may be unusable where an answer would make it usable.
         is_usable = question is decisions[name].question or not table.why_unusable(name)
@@ -112,15 +113,12 @@ def _skimmed(survey: Survey, decisions: Mapping[str, Decision]) -> bool:
     skimmed = [tally for tally in tallies if tally.count(Kind.TYPED) and tally.count(*_WRITTEN)]
     if not all(tally.plain_type for tally in skimmed):
         return True
+    # An unseen 1.253 would have shown that the file needs three decimals.
+    if skimmed and any(x.question and x.question.option == "decimal" for x in decisions.values()):
+        return True
     # Among 12.345 and its like, an unseen 0.5 would have shown the file's decimal mark.
-    return any(tally.has_three_decimals for tally in skimmed) and any(
-        decision.question or survey.tallies[name].count(*_NOT_POINTS) or _is_swapped(decision)
-        for name, decision in decisions.items()
-    )
-
-
-def _is_swapped(decision: Decision) -> bool:
-    return isinstance(decision.reading, Amounts) and Kind.DOUBTFUL_POINT in decision.reading.swapped
+    has_commas = any(tally.count(*_NOT_POINTS) for tally in tallies)
+    return has_commas and any(tally.has_three_decimals for tally in skimmed)
 
 
 def _named(names: list[str], given: Sequence[str]) -> list[str]:
@@ -173,9 +171,11 @@ def _code_question(name: str, code: float, survey: Survey, source: Source) -> Am
         for other in survey.extremes.values()
     )
     value = f"{name}={shown}" if could_be_true else shown
+    others = [f"{other:.7g}" for other in found.outside if other != code]
+    apart = f", apart from {listed(others)}" if others else ""
     return AmbiguousError(
         f"In column {name!r}, {shown} in {source.place(found.lines[code])} lies far outside the "
-        f"other values, which run from {found.low:.6g} to {found.high:.6g}. "
+        f"other values, which run from {found.low:.6g} to {found.high:.6g}{apart}. "
         f"It occurs {'once' if found.codes[code] == 1 else f'{found.codes[code]:,} times'}.",
         [
             Answer("missing", value, "it stands for a missing value"),

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from hatspace.errors import AmbiguousError, InputError
+from hatspace.tables.dates import MONTH_NAME
 from hatspace.tables.header import (
     SPLIT_NUMBER,
     UNNAMED,
@@ -28,7 +29,7 @@ TOP_ROWS = 200
 FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle): ")
 
 _WORDS = re.compile(r"[^\W\d]{2}\W+\w")
-_PERIOD = re.compile(r"(?i)\D{0,10}(19|20)\d\d(\D.{0,9})?|[a-z]{3}[- ]\d\d")
+_PERIOD = re.compile(rf"(?i)\D{{0,10}}(19|20)\d\d(\D.{{0,9}})?|{MONTH_NAME}([- ]\d\d)?")
 
 
 class Rows(NamedTuple):
@@ -62,7 +63,7 @@ def sheet_source(
             yield Grid(columns, lines)
 
     place = "row {:,} of the file".format
-    return Source(header, local_sweep(grids), place, is_sheet=True, notes=notes)
+    return Source(header, local_sweep(grids), place, notes=notes)
 
 
 def _joined(thousands: pl.Series, rest: pl.Series, lines: Indices) -> pl.Series:
@@ -142,7 +143,7 @@ def _series_labels(
         return None
     names = list(header.names.values())
     series = [row[labels].strip() for row in body]
-    if used is not None:
+    if used:
         if all(matching_names(names, name) for name in used):
             return None
         if all(matching_names(series, name) for name in used):

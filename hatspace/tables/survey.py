@@ -39,7 +39,13 @@ class Survey:
     extremes: dict[str, Extremes] = field(default_factory=dict)
     called: tuple[Called, ...] = ()
     """Rows with a label such as Total."""
-    last_line: int = 0
+    jumps: tuple[Indices, ...] = ()
+    """Pairs of a row and its line, wherever the line does not follow on from the row above."""
+
+    def line_of(self, row: int) -> int:
+        jumps = np.concatenate(self.jumps)
+        start, line = jumps[jumps[:, 0] <= row][-1]
+        return int(line + row - start)
 
     def __add__(self, later: "Survey") -> "Survey":
         if not self.rows or not later.rows:
@@ -51,7 +57,7 @@ class Survey:
             add_profiles(self.profiles, later.profiles),
             {name: found + later.extremes[name] for name, found in self.extremes.items()},
             (*self.called, *moved)[:MOST_CALLED],
-            later.last_line,
+            (*self.jumps, *(np.add(pairs, (self.rows, 0)) for pairs in later.jumps)),
         )
 
 
@@ -84,7 +90,9 @@ class Converter:
             for name, column in batch.columns.items()
         }
         called = _called(parsed, lines)
-        return batch, Survey(len(batch), tallies, profiles, extremes, called, int(lines[-1]))
+        starts = np.flatnonzero(np.diff(lines, prepend=-1) != 1)
+        jumps = np.column_stack([1 + starts, lines[starts]])
+        return batch, Survey(len(batch), tallies, profiles, extremes, called, (jumps,))
 
     def _parse(self, grid: Grid) -> tuple[dict[str, Cells], Indices]:
         columns, lines = grid
@@ -109,9 +117,7 @@ class Source:
     header: Header
     sweep: Sweep
     place: Callable[[int], str] = "row {:,}".format
-    point_is_usual: bool = True
-    is_sheet: bool = False
-    """People lay it out by hand, so its last row may be a total with no label."""
+    separator: str = ""
     notes: list[str] = field(default_factory=list)
     """A pass may add to them."""
     sheets: tuple[str, ...] = ()

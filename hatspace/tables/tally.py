@@ -9,12 +9,13 @@ import numpy as np
 
 from hatspace import limits
 from hatspace.tables.cells import Cells, Typed
-from hatspace.tables.kinds import WHOLES, Kind, Shape
+from hatspace.tables.kinds import DOUBTFUL_MARKS, NUMBERS, WHOLES, Kind, Shape
 from hatspace.tables.profile import Unit
 from solvers.arrays import Array, Indices
 
 EXAMPLES = 3
 MOST_TEXTS = 5 * limits.LEVELS
+_UNWRITTEN = {Kind.GAP, Kind.TYPED}
 
 
 class Cell(NamedTuple):
@@ -34,6 +35,12 @@ class Tally:
     order: tuple[str, ...] | None = None
     unit: Unit | None = None
     unknown_type: str | None = None
+    largest_doubtful: float = 0.0
+    """The size of the largest cell such as 1.250, read as a decimal."""
+    least_certain: float = np.inf
+    """The size of the smallest other number that is not zero."""
+    has_thousandths: bool = False
+    """Some cell needs its third decimal, as 1.253 does and 1.250 does not."""
 
     @classmethod
     def of(cls, cells: Cells, lines: Indices) -> "Tally":
@@ -56,8 +63,22 @@ class Tally:
             repeats = np.bincount(cells.codes).tolist()
             for text, place, count in zip(cells.texts, cells.shape_codes, repeats, strict=True):
                 texts[text, cells.shapes[place].kind] += count
-        years, leads = _seen(cells.short_years), _seen(cells.leads)
-        return cls(counts, examples, texts, years, leads, cells.order)
+
+        def sizes_of(kinds: set[Kind]) -> Array:
+            is_wanted = np.array([shape.kind in kinds for shape in cells.shapes], bool)
+            return abs(cells.values[is_wanted[cells.shape_codes]])
+
+        return cls(
+            counts,
+            examples,
+            texts,
+            _seen(cells.short_years),
+            _seen(cells.leads),
+            cells.order,
+            largest_doubtful=sizes_of(DOUBTFUL_MARKS).max(initial=0),
+            least_certain=sizes_of(NUMBERS - DOUBTFUL_MARKS - {Kind.ZERO}).min(initial=np.inf),
+            has_thousandths=cells.texts.str.contains(r"[.,]\d\d[1-9]\b").any(),
+        )
 
     def __add__(self, other: "Tally") -> "Tally":
         texts = None if self.texts is None or other.texts is None else self.texts + other.texts
@@ -75,6 +96,9 @@ class Tally:
             tuple(dict.fromkeys(sum(orders, ()))) if orders else None,
             self.unit or other.unit,
             self.unknown_type or other.unknown_type,
+            max(self.largest_doubtful, other.largest_doubtful),
+            min(self.least_certain, other.least_certain),
+            self.has_thousandths or other.has_thousandths,
         )
 
     def count(self, *kinds: Kind) -> int:
@@ -97,22 +121,25 @@ class Tally:
         return found
 
     @property
+    def far_below(self) -> float:
+        """As a decimal, a cell such as 1.250 under this size would stand apart from all others."""
+        return self.least_certain / 10
+
+    @property
+    def doubtful_stand_apart(self) -> bool:
+        return 0 < self.largest_doubtful < self.far_below < np.inf
+
+    @property
     def has_three_decimals(self) -> bool:
         """As in 12.345 throughout, where only a bare 854 would raise a doubt."""
-        kinds = {shape.kind for shape in self.counts} - {
-            Kind.GAP,
-            Kind.TYPED,
-            Kind.ZERO,
-            Kind.DIGIT,
-        }
-        return kinds == {Kind.DOUBTFUL_POINT}
+        return {shape.kind for shape in self.counts} - _UNWRITTEN == {Kind.DOUBTFUL_POINT}
 
     @property
     def plain_type(self) -> type | None:
         """int or float, if more bare numbers of that type could change nothing about the column."""
-        written = {shape for shape in self.counts if shape.kind not in (Kind.GAP, Kind.TYPED)}
+        written = {shape for shape in self.counts if shape.kind not in _UNWRITTEN}
         kinds = {shape.kind for shape in written}
-        if not written or not all(shape.plain for shape in written):
+        if not written or not all(shape.plain for shape in written) or self.doubtful_stand_apart:
             return None
         if Kind.POINT in kinds or self.has_three_decimals:
             return float

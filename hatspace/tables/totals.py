@@ -71,7 +71,8 @@ def summary_lines(
             len(places) == 1 and _NAMES_SUM.search(label)
         )
         is_lone_mean = len(places) == 1 and _PLAINLY_MEAN.fullmatch(label)
-        is_suspect = is_total and (has_totals or rows.tower(places))
+        is_last = called[places[0]].row == table.rows
+        is_suspect = (is_total and (has_totals or rows.tower(places))) or (is_lone_mean and is_last)
         if is_suspect or (choice == "drop" and (is_total or is_lone_mean)):
             doubtful += places
         elif is_lone_mean or (len(places) == 1 and _PLAINLY_TOTAL.fullmatch(label)):
@@ -82,8 +83,8 @@ def summary_lines(
     if doubtful and choice is None:
         first = called[min(doubtful)]
         raise AmbiguousError.between(
-            f"{first.label!r} in {place(first.line)} looks like a total, but is not the sum of "
-            "the rows beside it.",
+            f"{first.label!r} in {place(first.line)} looks like a summary, but does not hold the "
+            "sums or means of the rows beside it.",
             "totals",
             {"drop": "leave out all such rows", "keep": "they are all samples"},
         )
@@ -95,29 +96,32 @@ def summary_lines(
     return {found.line for found in dropped}, notes
 
 
-def ends_in_sums(table: Table) -> bool:
-    """Whether the last row holds the column sums, though no label says so."""
-    # In a short table, such as 1, 2, 3, the last row is the sum by chance.
-    if table.rows <= 5:
-        return False
-    # A sum is half of its column's total, and the largest value where none is negative.
-    likely = [
-        name
-        for name, found in table.columns.items()
-        if not found.is_text and found.low - 1e-6 * abs(found.low) <= found.total / 2
-        if found.total / 2 <= found.high + 1e-6 * abs(found.high)
-        if found.low < 0 or np.isclose(found.total / 2, found.high, 1e-6, 0)
-    ]
-    if len(likely) < 2:
-        return False
-    *_, last = table.run(lambda batch: batch.take(slice(-1, None)))
-    evidence = 0
-    for name, found in table.columns.items():
-        if not found.is_text and not np.isnan(value := last.numbers(name)[0]):
-            if abs(found.total - 2 * value) > 1e-6 * abs(value):
-                return False
-            evidence += value != 0
-    return evidence >= 2
+def row_of_sums(table: Table) -> int | None:
+    """The row that holds the column sums, though its label does not say so."""
+    # A sum is half of its column's total. Where no value is negative, it is also the largest.
+    numeric = {name: found for name, found in table.columns.items() if not found.is_text}
+    halves = {
+        name: half
+        for name, found in numeric.items()
+        if (half := found.total / 2)
+        if abs(half - found.high) <= 1e-6 * half
+        or (found.low < 0 and found.low * (1 + 1e-6) <= half <= found.high)
+        if abs(half) > 1e-6 * (found.high - found.low)  # A centred column proves nothing.
+    }
+    # In a short table, such as 1, 2, 3, a row is the sum by chance.
+    if table.rows <= 5 or len(halves) < 2:
+        return None
+
+    def matching(batch: Batch) -> list[int]:
+        matches = np.zeros(len(batch), np.intp)
+        for name, half in halves.items():
+            matches += abs(batch.numbers(name) - half) <= 1e-6 * abs(half)
+        likely = batch.take(matches >= 2)
+        present = sum(np.nan_to_num(likely.numbers(name)) != 0 for name in numeric)
+        return likely.rows[2 * matches[matches >= 2] > present].tolist()
+
+    rows = [row for found in table.map(matching, "Checking totals") for row in found]
+    return rows[0] if len(rows) == 1 else None
 
 
 class _Rows:

@@ -19,7 +19,7 @@ from hatspace.tables.survey import Source, Tallies
 from hatspace.wording import listed
 
 _BATCH_ROWS = 50_000
-_BEFORE_THE_CALENDAR = r"^(?:1899|1900)-\d\d-\d\d \d\d:"
+_BEFORE_THE_CALENDAR = r"^(?:1899|1900|1904)-\d\d-\d\d \d\d:"
 
 
 def open_workbook(path: Path, options: ReadOptions, used: Collection[str] | None) -> Source:
@@ -81,14 +81,15 @@ class _Sheet:
     def in_full(self, text: pl.Series) -> pl.Series:
         early = text.str.contains(_BEFORE_THE_CALENDAR)
         if early.any() and not text.str.contains(r"^(?:19[1-9]|2\d\d)\d-\d\d-").any():
-            # A time is stored as a share of a day, which the library shows as a date in 1899.
+            # A time is stored as a share of a day, which the library shows as a date in 1899,
+            # or in 1904 if the workbook counts from then.
             seconds = self._as("duration")[text.name].dt.total_milliseconds() / 1000
             return ("PT" + seconds.cast(pl.String) + "S").fill_null(text).alias(text.name)
         numbers, shown = self._as("float")[text.name], text.cast(pl.Float64, strict=False)
         # Its text stops at nine decimals.
         cut = shown != numbers
         doubtful = text.str.contains(DOUBTFUL_NUMBER)
-        if doubtful.any() and not text.str.contains(r"\.(?:\d\d?|\d{4,})$|^-?0\.").any():
+        if doubtful.any():
             # A cell that holds the number 1.234 cannot mean 1,234, but one with that text can.
             cut |= doubtful & self._as("boolean")[text.name].is_not_null()
         full = numbers.cast(pl.String).str.replace(r"^([^e]*)$", "${1}e0")

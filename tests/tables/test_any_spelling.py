@@ -45,7 +45,7 @@ def simulate(random):
     rows = int(random.choice([25, 60, 240]))
     money = random.uniform(100, 9000, rows).round(2)
     count, span = random.integers(200, 5000, (2, rows))
-    count[0] = 854  # Without a whole number among them, 1.250 and 2.400 are plain decimals.
+    count[0] = 854  # Without a whole number among them, 1.253 and 2.417 may be plain decimals.
     day, group = random.integers(-5000, 15_000, rows), np.arange(rows) % 3
     X = np.column_stack([money, count, day, span / 86_400, group == 0, group == 1, np.ones(rows)])
     y = (X @ (random.normal(size=7) / X.max(0)) + random.normal(size=rows) / 9).round(4)

@@ -46,6 +46,8 @@ def test_statistical_files(tmp_path, writer):
         ('{\n  "x": [1, 2]\n}', "JSON"),
         ('<html><body><table border="1"><tr><td>x</td></tr></table>', "HTML"),
         ('\ufeff<table class="a"><tr><td>1</td></tr></table>'.encode("utf-16-le"), "HTML"),
+        ("\n<html><table><tr><td>1</td></tr></table></html>", "HTML"),
+        ('[\n{"x": 1, "y": 2}]', "JSON"),
         ('<?xml version="1.0"?><Workbook/>', "XML"),
         ("%PDF-1.7", "PDF"),
         ("<stata_dta><header>", "Stata file cannot be read"),
@@ -68,8 +70,9 @@ def test_a_parquet_folder_takes_only_its_own_files_and_columns(tmp_path):
     assert whole(table, "site") == ["007", "007", "012"]
 
 
-def test_a_workbook_with_a_hidden_sheet_durations_and_numbers_as_text(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+@pytest.mark.parametrize("from_1904", [False, True])
+def test_a_workbook_with_a_hidden_sheet_durations_and_numbers_as_text(tmp_path, from_1904):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx", {"date_1904": from_1904}) as book:
         hidden, sheet = book.add_worksheet("Old"), book.add_worksheet("New")
         for at, row in enumerate([["a", "b"], [1, 2], [3, 4]]):
             hidden.write_row(at, 0, row)
@@ -78,13 +81,13 @@ def test_a_workbook_with_a_hidden_sheet_durations_and_numbers_as_text(tmp_path):
         sheet.write_row(0, 0, ["lap", "shift", "number", "text"])
         for at, name in enumerate(["mm:ss", "[h]:mm"]):
             sheet.write_column(1, at, [0.025, 1.5], book.add_format({"num_format": name}))
-        sheet.write_column(1, 2, [854, 1.253])
+        sheet.write_column(1, 2, [854.5, 1.253])
         sheet.write_column(1, 3, [854, "1.253"])
     table = read_table(tmp_path / "book.xlsx", ReadOptions(decimal="comma"))
     assert table.head.cells() == {
         "lap": [0.025, 1.5],
         "shift": [0.025, 1.5],
-        "number": [854, 1.253],
+        "number": [854.5, 1.253],
         "text": [854, 1253],
     }
     assert (table.columns["lap"].unit, table.sheets) == ("duration", ("New", "Old"))

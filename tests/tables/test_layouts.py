@@ -1,7 +1,11 @@
 """Rows that are no samples, rows of the wrong length, and tables on their side."""
 
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
+from dask import dataframe as dd
 
 import hatspace
 from hatspace.tables.options import ReadOptions
@@ -65,6 +69,45 @@ def test_a_total_that_does_not_add_up_is_asked_about(saved):
     assert [answered(path, asked.value, answer).rows for answer in ("drop", "keep")] == [12, 13]
 
 
+def test_a_last_average_that_is_not_the_mean_is_asked_about(saved):
+    path = saved("\n".join(["area,x,y", *grouped(), "Average,31.5,77.2", ""]))
+    with pytest.raises(hatspace.AmbiguousError, match="'Average' in row 14") as asked:
+        read_table(path)
+    assert answered(path, asked.value, "drop").rows == 12
+
+
+@pytest.mark.parametrize("place", [0, 7, 12])
+def test_sums_under_any_label_are_left_out_of_files_and_frames(saved, place):
+    rows = grouped()
+    rows.insert(place, row("World", VALUES.sum(0)))
+    path = saved("\n\n".join(["area,x,y", *rows]))
+    frame = pd.read_csv(path)
+    for source, line in (
+        (path, 2 * place + 3),
+        (frame, place + 1),
+        (dd.from_pandas(frame, npartitions=3), place + 1),
+    ):
+        table = read_table(source)
+        assert whole(table, "x") == VALUES[:, 0].tolist()
+        assert re.match(rf"Left out row {line}\b.*column totals", table.notes[0])
+
+
+def test_rare_dummies_and_centred_columns_are_no_sums():
+    twice = [0, 1, 0, 0, 1, 0, 0]
+    centred = np.arange(7) - 3
+    assert read_table({"a": twice, "b": twice}).rows == 7
+    assert read_table({"a": centred / 10, "b": centred**3 / 10}).rows == 7
+
+
+def test_unquoted_thousands_beside_an_empty_last_column(saved):
+    with pytest.raises(hatspace.InputError, match="Row 3 of the file has 4 cells"):
+        read_table(saved("a,b,note\n854,7,\n1,250,9,\n2,300,4,\n"))
+    path = saved("a,b,note\n1,854,7,\n1,250,9,\n")
+    with pytest.raises(hatspace.AmbiguousError) as asked:
+        read_table(path)
+    assert whole(answered(path, asked.value, "thousands"), "a") == [1854, 1250]
+
+
 def test_rows_that_are_all_longer_than_the_header(saved):
     path = saved("a,b\n1,854,43\n2,250,34\n1,990,38\n")
     with pytest.raises(hatspace.AmbiguousError, match="row 2 of the file has 3 cells") as asked:
@@ -102,6 +145,13 @@ def test_a_series_in_each_row(saved):
     assert read_table(path, used=["2004"]).rows == 2
 
 
+@pytest.mark.parametrize("used", [None, []])
+def test_months_across_the_top_are_asked_about(saved, used):
+    path = saved("Item,Jan,Feb,March,Apr\nx,1,2,4,8\ny,3,5,9,17\n")
+    with pytest.raises(hatspace.AmbiguousError, match="series"):
+        read_table(path, used=used)
+
+
 def test_a_survey_export_keeps_its_names(saved):
     rows = ["Duration (s),Q1", "How long it took,How old are you?", '"{""Id"":1}","{""Id"":2}"']
     table = read_table(saved("\n".join([*rows, *(f"{at},{at + 20}" for at in range(8))])))
@@ -133,7 +183,7 @@ def test_a_cell_may_be_as_long_as_a_line(saved):
 def test_a_file_that_is_cut_off_says_so(saved):
     table = read_table(saved("a,b,c\n1,2,3\n4,5,6\n7,8"))
     assert (table.rows, "cut off partway through row 4" in table.notes[0]) == (2, True)
-    for intact in ("a,b,c\n1,2,3\n4,5,6\n7,8,", "a,b,c\n1,2,3\n4,5\n6,7,8\n7,8"):
+    for intact in ("a,b\n1,2\n\x1a", "a,b,c\n1,2,3\n4,5,6\n7,8,", "a,b,c\n1,2,3\n4,5\n6,7,8\n7,8"):
         assert read_table(saved(intact)).notes == ()
     with pytest.raises(hatspace.InputError, match="cut off in row 3"):
         read_table(saved('a,b\n1,"x"\n2,"y'))

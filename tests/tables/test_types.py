@@ -27,9 +27,12 @@ def seconds(*counts):
 
 AMOUNTS = {
     "accounting": ([" $ -   ", " $ 1,411.51 ", "$ (2.50)", "- €"], [0, 1411.51, -2.5, 0]),
+    "accounting with no currency": ([" -   ", " 1,411.51 ", "-"], [0, 1411.51, None]),
+    "a bare number among millions": (["1.2 M", "3 M", "4 M", "900000"], [1.2, 3, 4, None]),
+    "a digit among three decimals": (["3.125", "4", "2.875"], [3.125, 4, 2.875]),
     "a bare zero among per cent": (["0", "50%", "25%"], [0, 0.5, 0.25]),
     "flags": (["1.5 p", "2.5", "3.5e", "4.5*", "5.5 (b)", ": c"], [1.5, 2.5, 3.5, 4.5, 5.5, None]),
-    "a flag on every value": (["1.5 p", "2.5 e", "3.5 p"], [1.5, 2.5, 3.5]),
+    "a flag on every value": (["1.5 p", "2.5 e", "3.5 (est)"], [1.5, 2.5, 3.5]),
     "plural units": (["1 day", "2 days"], [1, 2]),
     "scaled money": (["$1.2 M", "$900 K", "$3 M", "$4 M"], [1.2, None, 3, 4]),
     "fractions": (["1/2", "1 3/4", "2", "2½", "-1/8"], [0.5, 1.75, 2, 2.5, -0.125]),
@@ -102,6 +105,17 @@ AGES = ["31", "45", "27", "58", "40"]
 YEAR_FIRST = [f"21-03-{day}" for day in range(13, 29)]
 QUESTIONS = {
     "854 beside 1.250": (["854", "1.250"], "'1.250'", {"point": [854, 1.25], "comma": [854, 1250]}),
+    "0 beside 1.253": (["0", "1.253"], "beside '0'", {"comma": [0, 1253]}),
+    "a third decimal that is always 0": (["1.250", "75.000"], "'1.250'", {"comma": [1250, 75_000]}),
+    "1.253 far below other decimals": (
+        ["854.5", "2300.25", "1.253"],
+        "'1.253' in row 4",
+        {"point": [854.5, 2300.25, 1.253], "comma": [854.5, 2300.25, 1253]},
+    ),
+    "-1": ([*AGES, "-1", "-1"], "-1 in row 7", {"missing": [31, 45, 27, 58, 40, None, None]}),
+    "-9": ([*AGES, "-9", "-9"], "-9 in row 7", {}),
+    "NA beside one code": (["EU", "NA", "Asia"], "'NA' in row 3", {}),
+    "several rarer cases": (["AaBb"] * 20 + ["aabb", "AAbb"] * 3, "differ only in case", {}),
     "two thousands marks": (["1,250", "2.500"], "'1,250'", {"none": [1250, 2500]}),
     "-99": (
         [*AGES, "-99"],
@@ -119,7 +133,11 @@ QUESTIONS = {
         "'NA' in row 3",
         {"not_missing": ["EMEA", "NA", "APAC"], "missing": ["EMEA", None, "APAC"]},
     ),
-    "98 beside 99": (["1", "2", "3", "2", "98", "99"], "99 in row 7", {}),
+    "98 beside 99": (
+        ["1", "2", "3", "2", "98", "99"],
+        "99 in row 7.*from 1 to 3, apart from 98",
+        {},
+    ),
     "sodium": (["K", "Na", "Ca"], "'Na' in row 3", {"not_missing": ["K", "Na", "Ca"]}),
     "case": (["AaBb", "aabb"] * 3, "'AaBb'", {"keep": ["AaBb", "aabb"] * 3, "merge": ["aabb"] * 6}),
     "list or decimal": (["1", "1,2"], "'1,2'", {"factors": ["1", "1,2"], "numbers": [1, 1.2]}),
@@ -165,12 +183,45 @@ def test_a_question_names_its_cell_and_each_answer_gives_its_reading(saved, cell
         ({"a": ["01/02/1970", "01/03/1970"], "b": ["01/30/1970"] * 2}, [1, 2]),
         ({"a": [-99, -120, 40, 80, 7], "b": range(5)}, [-99, -120, 40, 80, 7]),
         ({"a": [99, 199, 299, 499, 999], "b": range(5)}, [99, 199, 299, 499, 999]),
+        ({"a": [-1, 0, 1, -1, 2, 3], "b": range(6)}, [-1, 0, 1, -1, 2, 3]),
+        ({"a": ["2.000", "3.000"], "b": ["0.125", "1.500"]}, [2, 3]),
+        ({"a": ["1", "1,5", "2,5", "5"], "b": ["0,25"] * 4}, [1, 1.5, 2.5, 5]),
+        ({"a": ["1", "1,3", "2,7", "4"], "b": ["0,25"] * 4}, [1, 1.3, 2.7, 4]),
         ({"a": ["M", "F", "NA"], "b": range(3)}, ["M", "F", None]),
         ({"a": ["no", "No", "no", "yes"], "b": range(4)}, ["no", "no", "no", "yes"]),
     ],
 )
 def test_what_the_file_settles_is_not_asked(saved, columns, values):
     assert whole(read_table(saved(columns, "\t")), "a") == values
+
+
+def test_only_commas_and_spaces_between_cells_vouch_for_a_decimal_point(saved):
+    columns = beside_counts(["1.253", "12.375"])
+    for separator in ", ":
+        assert whole(read_table(saved(columns, separator)), "a") == [1.253, 12.375]
+    for source in (saved(columns, "\t"), columns):
+        with pytest.raises(hatspace.AmbiguousError, match=r"'1\.253'"):
+            read_table(source)
+
+
+def test_answer_lists_among_decimal_commas_are_asked_about(saved):
+    columns = {"a": ["1", "1,2", "2,3", "3"], "b": ["0,25"] * 4}
+    with pytest.raises(hatspace.AmbiguousError, match="list of answers"):
+        read_table(saved(columns, ";"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        (
+            ["1", "2", "3", "4+"] * 6,
+            "mostly numbers, but is read as a factor: it holds '4+' in row 5",
+        ),
+        (["North"] * 9 + ["north", "South"], "differ only in case or a final stop, read as one"),
+    ],
+)
+def test_a_guess_about_labels_is_noted(saved, cells, note):
+    assert note in read_table(saved(beside_counts(cells))).notes[0]
 
 
 def test_no_question_is_asked_about_a_column_that_the_model_does_not_use(saved):
@@ -222,10 +273,20 @@ def test_a_late_cell_counts_as_much_as_an_early_one(saved, small_batches, cells,
             assert whole(read_table(source), "a") == values[::step]
 
 
-@pytest.mark.parametrize("cells", [["1.250"] * 300 + ["854"], ["854"] * 300 + ["1.250"]])
-def test_a_late_cell_raises_its_question(saved, small_batches, cells):
+@pytest.mark.parametrize(
+    ("early", "late"), [("1.253", "854"), ("1.253", "0"), ("854", "1.250"), ("854.5", "1.250")]
+)
+def test_a_late_cell_raises_its_question(saved, small_batches, early, late):
+    cells = [early] * 300 + [late]
     with pytest.raises(hatspace.AmbiguousError, match="row 302"):
         read_table(saved(beside_counts(cells)))
+
+
+@pytest.mark.parametrize("settling", ["150.125", "0.5", "9"])
+def test_a_cell_that_settles_a_doubt_does_so_from_any_row(saved, small_batches, settling):
+    cells = ["854.5"] * 300 + [settling] + ["854.5"] * 300 + ["1.250"]
+    for step in (1, -1):
+        assert whole(read_table(saved(beside_counts(cells[::step]))), "a")[::step][-1] == 1.25
 
 
 def test_a_late_decimal_point_settles_another_column(saved, small_batches):
