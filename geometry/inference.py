@@ -31,7 +31,7 @@ def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) 
     lengths = np.where(known, column_lengths(spread.T), np.nan)
     errors = lengths * (np.nan if problem.noise is None else problem.noise)
     reach = t_reach(CONFIDENCE, max(problem.spare_rows, 1))
-    inflation = (lengths * column_lengths(problem.varying_terms)) ** 2
+    inflation = (lengths * column_lengths(problem.whole_terms)) ** 2
     if problem.has_intercept:
         inflation[problem.design.coding.intercept] = np.nan
     return Estimates(
@@ -47,7 +47,14 @@ def generalized_inflation(problem: Problem, terms: list[int]) -> tuple[float, fl
     """Fox and Monette's VIF of a feature, for any base level, and that to the power 1/(2·df)."""
     if not problem.span.determined[terms].all():
         return np.nan, np.nan
-    volumes = (problem.varying_working[:, terms], problem.span.whitener[terms].T)
+    coding = problem.design.coding
+    # Working columns, with those of its main effects mixed in where centring has done so.
+    mix = coding.to_working[:, terms] @ coding.to_terms[np.ix_(terms, terms)]
+    mix[terms] = np.eye(len(terms))
+    volumes = (
+        problem.whole_working @ mix,
+        (problem.own_coefficients(terms) @ problem.span.whitener).T,
+    )
     diagonals = [np.diag(upper_factor(columns)) for columns in volumes]
     logs = np.log(np.abs(diagonals[0] * diagonals[1]))
     with np.errstate(over="ignore"):
@@ -58,4 +65,4 @@ def worst_inflation(problem: Problem, estimates: Estimates, terms: list[int]) ->
     """Of any contrast among these terms, for any linear method. Infinite if one is not known."""
     if np.isnan(estimates.inflation[terms]).any():
         return np.inf
-    return largest_square(upper_factor(problem.varying_terms[:, terms]) @ estimates.spread[terms])
+    return largest_square(upper_factor(problem.whole_terms[:, terms]) @ estimates.spread[terms])

@@ -17,29 +17,32 @@ class RowMeter:
     noise: float | None
     tolerance: float
     """A leverage this close to 1 is 1."""
+    rank: int
 
     @classmethod
     def of(cls, problem: Problem) -> "RowMeter":
         noise = None if problem.fits_exactly else problem.noise
         tolerance = max(1e-10, 100 * EPSILON * problem.span.condition)
-        return cls(problem.span.whitener, problem.best.working, noise, tolerance)
+        return cls(problem.span.whitener, problem.best.working, noise, tolerance, problem.rank)
 
-    def leverage(self, rows: Array) -> Array:
+    def leverage(self, rows: Array, absorbed: Array | float = 0.0) -> Array:
+        """`absorbed` is the part that absorbed factors add."""
         whitened = self.whitener.T @ rows.T
-        leverage = np.einsum("ij,ij->j", whitened, whitened)
+        leverage = np.einsum("ij,ij->j", whitened, whitened) + absorbed
         leverage[leverage > 1 - self.tolerance] = 1.0
         return leverage
 
     def cooks_distance(self, rows: Array, y: Array, leverage: Array) -> Array:
         """NaN at leverage 1, where the fit passes through the row whatever its y."""
-        rank = self.whitener.shape[1]
-        if self.noise is None or not rank:
+        if self.noise is None or not self.rank:
             return np.full(len(y), np.nan)
         gap = np.where(leverage < 1, 1 - leverage, np.nan)
-        return ((y - rows @ self.working) / (self.noise * gap)) ** 2 * leverage / rank
+        return ((y - rows @ self.working) / (self.noise * gap)) ** 2 * leverage / self.rank
 
 
-def worst_inflation_without(problem: Problem, row: Array, leverage: float, terms: Mask) -> float:
+def worst_inflation_without(
+    problem: Problem, row: Array, leverage: float, terms: Mask, weight: float = 1.0
+) -> float:
     """The largest VIF among `terms` once this row is left out, by Sherman–Morrison."""
     if leverage == 1:
         return np.inf
@@ -49,7 +52,7 @@ def worst_inflation_without(problem: Problem, row: Array, leverage: float, terms
     )
     if problem.has_intercept:
         mean = problem.ones @ problem.design.working() / samples
-        row = (row - mean) * np.sqrt(samples / (samples - 1))
+        row = (row - weight**0.5 * mean) * np.sqrt(samples / (samples - weight))
         row[problem.design.coding.intercept] = 0.0
     squares = (
         column_lengths(problem.varying_terms) ** 2 - (row @ problem.design.coding.to_working) ** 2

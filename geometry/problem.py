@@ -1,6 +1,6 @@
 """A least-squares problem, and the figures that everything else starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,13 +10,34 @@ from solvers.caching import cached_property
 from solvers.rank import Span
 from solvers.standardise import centred
 
+_ABSORBED_ROUNDING = 1e6
+"""Absorbed effects are good to about 1e-10, as if rounded at this many times a column's size."""
+_SWALLOWED = 4e-9
+"""A column with less than this share of its length left has only that rounding."""
+
+
+@dataclass(frozen=True, eq=False)
+class Absorbed:
+    """What absorbed factors took from the columns, about their means, as compressed rows."""
+
+    rank: int
+    working: Array
+    y: Array
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """With weights, each row is multiplied by the root of its weight, and the weights average 1.
+
+    So lengths and right angles are those that weighted least squares sees.
+    """
+
     design: Design
     y: Array
     ones: Array
-    """The constant column, which on compressed rows is not all ones."""
+    """The constant column, which on compressed or weighted rows is not all ones."""
+    absorbed: Absorbed | None = None
+    """Factors that the columns and y have had projected out of them. Then there is no intercept."""
 
     @property
     def span(self) -> Span:
@@ -27,9 +48,18 @@ class Problem:
         return self.design.coding.intercept is not None
 
     @property
+    def absorbed_rank(self) -> int:
+        return self.absorbed.rank if self.absorbed else 0
+
+    @property
+    def rank(self) -> int:
+        """Of the whole model, absorbed levels and all."""
+        return self.span.rank + self.absorbed_rank
+
+    @property
     def spare_rows(self) -> int:
         """The residual degrees of freedom."""
-        return self.design.samples - self.span.rank
+        return self.design.samples - self.rank
 
     @cached_property
     def best(self) -> Fit:
@@ -60,13 +90,27 @@ class Problem:
         return self.varying_working @ self.design.coding.to_working
 
     @cached_property
+    def whole_working(self) -> Array:
+        """The varying working columns before anything was absorbed. VIFs start from these."""
+        if self.absorbed is None:
+            return self.varying_working
+        return np.vstack([self.varying_working, self.absorbed.working])
+
+    @cached_property
+    def whole_terms(self) -> Array:
+        if self.absorbed is None:
+            return self.varying_terms
+        return self.whole_working @ self.design.coding.to_working
+
+    @cached_property
     def spread(self) -> Array:
         """Times its transpose, this is (XᵀX)⁻¹ for the determined terms."""
         return self.design.coding.to_terms @ self.span.whitener
 
     @cached_property
     def total_squares(self) -> float:
-        return float(np.sum(self.varying(self.y[:, None]) ** 2))
+        absorbed = self.absorbed.y @ self.absorbed.y if self.absorbed else 0.0
+        return float(np.sum(self.varying(self.y[:, None]) ** 2) + absorbed)
 
     def r_squared(self, squares: float) -> float | None:
         """For a fit with this residual sum of squares. None if y has nothing to explain."""
@@ -78,7 +122,8 @@ class Problem:
     @property
     def fits_exactly(self) -> bool:
         """Whether the residuals are only float64's rounding."""
-        return bool(self.least_squares <= (8 * EPSILON) ** 2 * (self.y @ self.y))
+        unsettled = 1e-18 * self.total_squares if self.absorbed else 0.0
+        return bool(self.least_squares <= (8 * EPSILON) ** 2 * (self.y @ self.y) + unsettled)
 
     def without_dust(self, coefficients: Array) -> Array:
         """With 0 for those that rounding y in its last digit could have made."""
@@ -87,16 +132,53 @@ class Problem:
         reach = noise * column_lengths(self.spread.T)
         return np.where(np.abs(coefficients) <= reach, 0.0, coefficients)
 
-    def loss_without(self, terms: list[int]) -> float:
-        """The rise in the residual sum of squares without these terms, which are whole features."""
+    def own_coefficients(self, terms: list[int]) -> Array:
+        """Rows that turn working coefficients into ones that are all 0 just when these terms' are.
+
+        For whole features that is mostly a plain choice of rows, which costs no digits.
+        """
+        to_terms = self.design.coding.to_terms[terms]
+        rows = np.linalg.solve(to_terms[:, terms], to_terms)
+        rows[:, terms] = np.eye(len(terms))
+        return rows
+
+    def added_by(self, terms: list[int]) -> Array:
+        """An orthonormal basis, in the whitener's axes, of what these features add to the rest."""
         span = self.span
         relations = (self.design.coding.to_working @ span.relations) * span.lengths[:, None]
         if self.has_intercept:
             relations[self.design.coding.intercept] = 0.0
-        relations = relations / nonzero(column_lengths(relations))
+        # A zero column is a relation by itself.
+        relations[span.lengths == 0] = span.relations[span.lengths == 0]
+        lengths = nonzero(span.lengths)
+        own = self.own_coefficients(terms) * lengths[terms, None]
+        tied = (own / lengths) @ (relations / nonzero(column_lengths(relations)))
         # Only the contrasts that no relation touches can be lost.
-        u, values, _ = np.linalg.svd(relations[terms])
+        u, values, _ = np.linalg.svd(tied)
         contrasts = u[:, np.count_nonzero(values > 1e-9) :]
-        own = (span.whitener[terms] * span.lengths[terms, None]).T @ contrasts
-        along = self.varying(self.y[:, None])[:, 0] @ self.design.working() @ span.whitener
-        return float(np.sum((along @ np.linalg.qr(own)[0]) ** 2))
+        return np.linalg.qr((own @ span.whitener).T @ contrasts)[0]
+
+    def loss_without(self, terms: list[int]) -> float:
+        """The rise in the residual sum of squares without these terms, which are whole features."""
+        along = self.varying(self.y[:, None])[:, 0] @ self.design.working() @ self.span.whitener
+        return float(np.sum((along @ self.added_by(terms)) ** 2))
+
+
+def with_absorbed(within: Problem, absorbed: Absorbed, lengths: Array) -> Problem:
+    """Effects are found by iteration, so what is exact but for its last digits is made exact.
+
+    `lengths` are those of the working columns, and of y, before the effects were taken out.
+    """
+    design = within.design
+    columns = np.column_stack([design.values, within.y])
+    columns[:, column_lengths(columns) <= _SWALLOWED * lengths] = 0.0
+    values = columns[:, :-1]
+    rounding = design.coding.rounding + _ABSORBED_ROUNDING * lengths[:-1] / np.sqrt(design.samples)
+    design = replace(design, values=values, coding=replace(design.coding, rounding=rounding))
+    span = design.precise_span
+    if span.rank < design.count:
+        axes = np.linalg.qr(values[:, span.basis])[0]
+        spare = np.setdiff1d(np.arange(design.count), span.basis)
+        values[:, spare] = axes @ (axes.T @ values[:, spare])
+        design = replace(design, values=values)
+    return Problem(design, columns[:, -1], within.ones, absorbed)

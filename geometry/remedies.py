@@ -43,7 +43,7 @@ def tuned_penalty(problem: Problem) -> float:
     axes, grid = principal_axes(problem.design), penalty_grid(problem)
     kept = kept_share(axes.values, grid[:, None])
     squares = problem.least_squares + (1 - kept) ** 2 @ axes.along(problem.y)[: kept.shape[1]] ** 2
-    freedom = problem.design.samples - problem.has_intercept - kept.sum(axis=1)
+    freedom = _unpenalised_freedom(problem) - kept.sum(axis=1)
     return float(f"{grid[np.argmin(squares / nonzero(freedom) ** 2)]:.2g}")
 
 
@@ -54,9 +54,14 @@ def tuned_components(problem: Problem) -> int:
     counts = np.arange(1, len(gains) + 1)
     squares = problem.least_squares + np.append(np.cumsum(gains[::-1])[::-1][1:], 0.0)
     # Charging twice for each keeps the count from running up to the number of rows.
-    freedom = problem.design.samples - problem.has_intercept - 2 * counts
+    freedom = _unpenalised_freedom(problem) - 2 * counts
     scores = np.where(freedom > 0, squares / np.maximum(freedom, 1) ** 2, np.inf)
     return int(counts[np.argmin(scores)]) if len(counts) else 0
+
+
+def _unpenalised_freedom(problem: Problem) -> int:
+    """The rows, less the intercept or the absorbed effects, which are never shrunk."""
+    return problem.design.samples - problem.has_intercept - problem.absorbed_rank
 
 
 def averaging_weights(columns: Array, ones: Array, centre: bool) -> Array:

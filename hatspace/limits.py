@@ -18,6 +18,9 @@ COLUMNS = 2_000
 TERMS = 1_000
 LEVELS = 200
 DEGREE = 12
+FORMULA_CHARACTERS = 100_000
+HYPOTHESIS_CHARACTERS = 5_000
+HYPOTHESES = 20
 LARGEST_NUMBER = 1e100
 """Also the reciprocal of the smallest column: sums of squares must fit in float64."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
@@ -19,6 +19,7 @@ from geometry.relations import parallel_sets
 from geometry.rounding import rounding_steps
 from hatspace.models.passes import Rows
 from hatspace.models.plan import Plan
+from hatspace.models.problem import table_problem
 from hatspace.models.terms import INTERCEPT, Term
 from hatspace.models.untargeted import NO_TARGET
 from hatspace.tables.profile import Unit
@@ -45,11 +46,25 @@ class Case:
 
     @cached_property
     def rows(self) -> Rows:
-        return Rows(self.table, self.plan.gaps)
+        return Rows(self.table, self.plan.selection.plain)
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns.of(self.problem, self.problem.has_intercept or bool(self.plan.levels))
+        return Columns.of(self.problem, self.spans_constant and not self.problem.absorbed)
+
+    @property
+    def spans_constant(self) -> bool:
+        return self.plan.model.spans_constant or bool(self.plan.levels)
+
+    @property
+    def plain(self) -> "Case":
+        """With no weights and nothing absorbed, so that the dummies count rows."""
+        return self if self.plan.selection == self.plan.selection.plain else self._unweighted
+
+    @cached_property
+    def _unweighted(self) -> "Case":
+        plan = replace(self.plan, selection=self.plan.selection.plain)
+        return replace(self, plan=plan, problem=table_problem(self.table, plan))
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -120,12 +135,16 @@ class Case:
         return tuple(sorted(set(features), key=lambda name: self.plan.places[name][0]))
 
     def unit(self, term: int) -> Unit | None:
-        column = self.terms[term].column
-        return self.table.columns[column].unit if column and self.terms[term].power == 1 else None
+        own = self.terms[term]
+        return (
+            self.table.columns[str(own.column)].unit if own.is_column and own.power == 1 else None
+        )
 
     @cached_property
     def distinct_rows(self) -> int:
         """The rows used, less those that repeat another where that leaves few for the terms."""
+        if self.problem.absorbed:
+            return self.problem.design.samples  # Rows that are alike may differ in their levels.
         if self.problem.r_squared(0.0) is None:  # Then no target tells a factor's rows apart.
             return self.repeated_rows(self.features) or self.problem.design.samples
         most = 3 * len(self.terms)
@@ -138,7 +157,7 @@ class Case:
     @property
     def freedom(self) -> int:
         """The dimensions in which columns can differ by luck."""
-        return self.distinct_rows - self.columns.centred
+        return self.distinct_rows - self.columns.centred - self.problem.absorbed_rank
 
     @cached_property
     def feature_rows(self) -> int:
@@ -147,7 +166,7 @@ class Case:
 
     @property
     def feature_freedom(self) -> int:
-        return self.feature_rows - self.columns.centred
+        return self.feature_rows - self.columns.centred - self.problem.absorbed_rank
 
     def repeated_rows(self, features: Sequence[str]) -> int | None:
         """How many rows differ in these features, if few do, as when they describe a few sites.
@@ -155,6 +174,8 @@ class Case:
         None for a few flags or one set of dummies, which repeat in any table, and where a factor
         names the sites, since that is nesting.
         """
+        if self.problem.absorbed:
+            return None
         terms = self.terms_of(features)
         numbers = self.terms_of(filter(self.is_single, features))
         numbers = list(filter(self.columns.varies, numbers))
@@ -189,7 +210,7 @@ class Case:
         weights = [1.0, *(-weight for weight in formula.weights)]
         # A power's working column is not the power itself.
         terms = [
-            term._replace(lead=0.0, centre=0.0, scale=1.0) if term.power > 1 else term
+            term.unshifted if term.power > 1 else term
             for term in (self.terms[place] for place in places)
         ]
         leads = sum(Fraction(w) * Fraction(t.lead) for w, t in zip(weights, terms, strict=True))
@@ -200,24 +221,27 @@ class Case:
     def products(self) -> dict[str, tuple[str, ...]]:
         """Features that are products or powers of others, with those that they are made of.
 
-        One that only repeats a part is overlap like any other, and is not among them.
+        One that only repeats a part is overlap like any other, and is not among them, unless
+        the model calls it an interaction.
         """
+        places, model = self.plan.places, self.plan.model
+        under = {name: [n for n in model.main_effects(name) if n in places] for name in places}
+        found = {name: (*mains,) for name, mains in under.items() if mains}
         singles = self.terms_of(filter(self.is_single, self.features))
         if (self.inflation[singles] < self.alarm).all() and not self.undetermined:
-            return {}
+            return found
         others = (name for name in self.features if not self.is_single(name))
         seconds = [term for term in self.terms_of(others) if self.terms[term].power == 1]
         worst_first = np.argsort(-np.nan_to_num(self.inflation[singles], nan=np.inf), kind="stable")
         chosen = [singles[at] for at in np.sort(worst_first[:_MOST_PRODUCT_TERMS])]
         terms = (chosen + seconds)[: 2 * _MOST_PRODUCT_TERMS]
         if len(terms) < 2:
-            return {}
+            return found
         sample = self.sample(terms)
         numeric = np.flatnonzero([self.terms[term].is_number for term in terms])
         # A product matters only if it inflates a parent, or a parent is inflated anyway.
         inflated = np.flatnonzero(~(self.inflation[terms] < self.alarm / 4))
         firsts = inflated if np.isin(inflated, numeric).all() else numeric
-        found: dict[str, tuple[str, ...]] = {}
         repeats = set()
         for product in likely_products(sample, numeric, firsts):
             (name,) = self.features_of([terms[product.column]])

@@ -53,7 +53,7 @@ def _harmless_products(case: Case, diagnosis: Diagnosis, inflation: Array) -> li
     made = [
         f"{listed(case.names[term] for term in terms)} are powers of one column"
         for name, terms in case.plan.places.items()
-        if len(terms) > 1 and not case.is_factor(name) and harmless(name)
+        if name in dict(case.plan.model.degrees) and len(terms) > 1 and harmless(name)
     ]
     for name in case.in_table_order(case.products):
         parents = case.products[name]
@@ -62,6 +62,8 @@ def _harmless_products(case: Case, diagnosis: Diagnosis, inflation: Array) -> li
             what = (
                 f"a power of {min(roots)}" if len(roots) == 1 else f"a product of {listed(parents)}"
             )
+            if case.plan.is_interaction(name):
+                what = f"an interaction, which overlaps with {listed(parents)}"
             made.append(f"{name} is {what}")
     if not made:
         return []
@@ -86,13 +88,13 @@ def checklist(case: Case, conditioning: Conditioning, blamed: bool) -> list[Item
         Item(
             "Shapes",
             f"X is {rows:,} × {count}" + (f", y is {rows:,} × 1" if case.has_target else ""),
-            rows > count,
+            rows > count + problem.absorbed_rank,
             "There must be more rows than terms.",
         ),
         Item(
             "Intercept",
-            "present" if problem.has_intercept else "absent",
-            problem.has_intercept or None,
+            "present" if problem.has_intercept else "absorbed" if problem.absorbed else "absent",
+            problem.has_intercept or bool(problem.absorbed) or None,
             "Without one, R² is uncentred, and the fit is 0 where every term is.",
         ),
         Item(

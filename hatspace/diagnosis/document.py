@@ -29,6 +29,7 @@ def finding(found: Finding) -> Element:
         tag("code", found.equation) if found.equation else None,
         tag("p", found.explanation, class_="quiet" if found.equation else None),
         listing(cross_listing(found.cross_table)) if found.cross_table else None,
+        tag("p", found.joint.as_joint_test, class_="quiet joint") if found.joint else None,
         tag("p", found.advice, class_="advice") if found.advice else None,
     )
     return tag(

@@ -47,7 +47,12 @@ def effect_on_fit(case: Case, share: float, lost_already: float = 0.0) -> str:
 
 def rows_regained(case: Case, features: Iterable[str]) -> int:
     """The rows that lack nothing but these features."""
-    names = case.plan.gaps.intersection(features)
+    plan, gone = case.plan, set(features)
+    if not plan.gaps:
+        return 0
+    kept = replace(plan.model, features=tuple(name for name in plan.features if name not in gone))
+    members = (member for name, group in kept.combined if name not in gone for member in group)
+    names = plan.gaps.difference(replace(plan, model=kept).columns, members)
     if not names:
         return 0
     return sum(rows for gaps, rows in case.rows.gap_patterns().items() if gaps and gaps <= names)

@@ -10,6 +10,7 @@ from geometry.formula import Formula, plain_formula
 from geometry.overlap import Spectrum, find_spectra
 from geometry.redundancy import Redundancy
 from geometry.relations import less, parallel_sets, relations_among
+from hatspace.diagnosis.absorbed import swallowed_finding
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import (
     effect_on_fit,
@@ -28,6 +29,7 @@ from solvers.arrays import Array
 _FEW_RELATIONS = 3
 """More than this many within a spectrum are not written out."""
 _SHORT = 4
+_SPARSE_CELLS = "Some combinations have too few rows. Merging levels can end the dependency."
 
 
 @dataclass(eq=False)
@@ -59,9 +61,13 @@ class ExactSearch:
         """
         case, columns = self.case, self.case.columns
         numbers = [name for name in case.suspects if not case.is_factor(name)]
-        for name in numbers:
-            if not case.bases[name].size:
+        for name in case.suspects:
+            if case.problem.absorbed and (swallowed := swallowed_finding(case, name)):
+                self._swallowed(swallowed)
+            elif name in numbers and not case.bases[name].size:
                 self._constant(name)
+            elif case.plan.is_interaction(name):
+                self._empty_cells(name)
         terms = case.terms_of(name for name in numbers if case.bases[name].size)
         determined = case.problem.span.determined
         terms = [t for t in terms if case.terms[t].power == 1 or not determined[t]]
@@ -79,6 +85,26 @@ class ExactSearch:
                 self._add(_equation_finding(case, formula), case.features_of(pair), wide)
             kept.append(min(members, key=lambda term: case.terms[term].column in self.dropped))
         return kept
+
+    def _swallowed(self, found: Finding) -> None:
+        (name,) = found.features
+        if self.case.bases[name].size:
+            advice = "Keep it: the contrasts that vary within levels are still determined."
+        elif above := self.case.plan.model.interactions_over(name):
+            advice = f"No harm is done: {listed(above)} can be read without it."
+        else:
+            self.findings.append(self._dropping(found, name))
+            return
+        self.findings.append(replace(found, advice=advice))
+
+    def _empty_cells(self, name: str) -> None:
+        case = self.case
+        empty = [term for term in case.plan.places[name] if not case.problem.span.lengths[term]]
+        if empty:
+            names = listed((case.names[term] for term in empty), 4)
+            words = f"{names} {'are' if len(empty) > 1 else 'is'} zero in every row used."
+            found = Finding("zero", (name,), (*empty,), empty[0], None, words, True)
+            self.findings.append(replace(found, advice=_SPARSE_CELLS))
 
     def _constant(self, name: str) -> None:
         case, terms = self.case, self.case.plan.places[name]
@@ -182,6 +208,8 @@ class ExactSearch:
             found = self._dropping(found, (free or gone)[0])
         elif implied:
             found = kept_for_products(case, found, implied)
+        elif crossed := [name for name in order if case.plan.is_interaction(name)]:
+            found = replace(found, advice=_interaction_advice(case, crossed[0]))
         elif curved := [name for name in order if len(case.plan.places[name]) > 1]:
             advice = f"Lower the degree of {curved[0]}. Dropping it would lose its other powers."
             found = replace(found, advice=advice)
@@ -227,11 +255,19 @@ def spectrum_finding(case: Case, spectrum: Spectrum) -> Finding:
     )
 
 
+def _interaction_advice(case: Case, name: str) -> str:
+    model = case.plan.model
+    variables = model.variables_in(name)
+    if case.plan.has_levels(name) and len(model.main_effects(name)) < 2 ** len(variables) - 2:
+        return f"It may come of {name} lacking a main effect. Try {' * '.join(variables)}."
+    return f"Dropping {name} would lose its other terms, so the fit is best left as it is."
+
+
 def _ones(case: Case) -> str:
     """What gives the model a constant. Without an intercept, its first factor has every level."""
     if case.problem.has_intercept:
         return "the intercept"
-    return f"the sum of the levels of {next(iter(case.plan.levels))}"
+    return f"the sum of the levels of {next(iter(case.plan.levels), 'a factor')}"
 
 
 def _is_equality(formula: Formula) -> bool:
@@ -291,10 +327,11 @@ def _group_finding(case: Case, order: list[str], count: int) -> Finding:
     whole = count == case.bases[first].shape[1]
     kind: Kind = "exact"
     text = None
-    if len(order) > 2 or not case.is_factor(order[-1]):
-        part = (
-            first if whole or not case.is_factor(first) else f"A contrast between levels of {first}"
-        )
+    is_crossed = case.plan.is_interaction(first) and not case.is_single(first)
+    if len(order) > 2 or not case.is_factor(order[-1]) or is_crossed or case.problem.absorbed:
+        part = first
+        if not whole and (is_crossed or case.is_factor(first)):
+            part = f"A contrast {'in' if is_crossed else 'between levels of'} {first}"
         words = f"{part} follows exactly from {listed(case.in_table_order(rest))}."
     elif not case.is_factor(first):
         kind = "nested"

@@ -16,23 +16,17 @@ _TELLING = 0.7
 
 def level_columns(case: Case, name: str) -> tuple[Array, Array]:
     """The centred dummies of every level, the base too, and the rows that each level has."""
-    terms, samples = case.plan.places[name], case.columns.samples
+    terms, plain = case.plan.places[name], case.plain.columns
     dummies = case.columns.terms[:, terms]
-    counts = np.rint([float(case.columns.means[term]) * samples for term in terms])
+    counts = np.rint([float(plain.means[term]) * plain.samples for term in terms])
     if len(terms) == len(case.plan.levels[name]):
         return dummies, counts
-    return np.column_stack([-dummies.sum(axis=1), dummies]), np.append(
-        samples - counts.sum(), counts
-    )
-
-
-def level_means(case: Case, name: str, vector: Array) -> Array:
-    """Of a centred vector, in each level."""
-    dummies, counts = level_columns(case, name)
-    return vector @ dummies / counts
+    base = plain.samples - counts.sum()
+    return np.column_stack([-dummies.sum(axis=1), dummies]), np.append(base, counts)
 
 
 def cross_counts(case: Case, first: str, second: str) -> Indices:
+    case = case.plain
     (rows, row_counts), (columns, column_counts) = (level_columns(case, n) for n in (first, second))
     expected = np.outer(row_counts, column_counts) / case.columns.samples
     return np.rint(rows.T @ columns + expected).astype(np.intp)
@@ -50,7 +44,9 @@ def named_levels(case: Case, name: str, chosen: Mask, most: int = 3) -> str:
 def marked_levels(case: Case, column: str, factor: str) -> str:
     """For a column that is constant within each level of a factor."""
     (term, *_), count = case.plan.places[column], len(case.plan.levels[factor])
-    means = level_means(case, factor, case.columns.terms[:, term]) + float(case.columns.means[term])
+    plain = case.plain.columns
+    dummies, counts = level_columns(case.plain, factor)
+    means = plain.terms[:, term] @ dummies / counts + float(plain.means[term])
     if np.allclose(means, means > 0.5, atol=1e-9):
         return f"{column} is 1 just where {factor} is {named_levels(case, factor, means > 0.5)}."
     return f"{column} does not vary within any of the {count} levels of {factor}."
@@ -103,7 +99,7 @@ def contrast_levels(case: Case, factor: str, others: list[str]) -> str:
     misses = basis - rest @ np.linalg.lstsq(rest, basis)[0]
     contrast = basis @ np.linalg.svd(misses, full_matrices=False)[2][-1]
     dummies, counts = level_columns(case, factor)
-    order = np.argsort(level_means(case, factor, contrast))
+    order = np.argsort(np.linalg.lstsq(dummies, contrast, rcond=1e-10)[0])
     splits = np.cumsum(dummies[:, order], axis=1)[:, :-1]
     cut = int(np.argmin([regress(split[:, None], contrast)[1] for split in splits.T]))
     chosen = np.isin(np.arange(len(order)), order[: cut + 1])

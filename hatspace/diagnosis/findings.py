@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from hatspace.diagnosis.outcomes import Outcome
 from hatspace.wording import listed, number
 
 Kind = Literal[
@@ -17,11 +18,13 @@ Kind = Literal[
     "dummy trap",
     "nested",
     "shared levels",
+    "absorbed",
     "exact",
     "broken rule",
     "rounding",
     "spectrum",
     "near",
+    "mostly absorbed",
 ]
 
 TITLES: dict[Kind, str] = {
@@ -33,11 +36,13 @@ TITLES: dict[Kind, str] = {
     "dummy trap": "Dummy trap",
     "nested": "Nesting",
     "shared levels": "Shared levels",
+    "absorbed": "Swallowed by absorbed factors",
     "exact": "Exact dependency",
     "broken rule": "Exact but for one row",
     "rounding": "Exact up to the file's rounding",
     "spectrum": "Many columns, few directions",
     "near": "Near dependency",
+    "mostly absorbed": "Mostly swallowed by absorbed factors",
 }
 _IN_FULL = 5
 _FEWEST_NEAR = 2
@@ -72,6 +77,8 @@ class Finding:
     """The data rows that break the rule."""
     main_effects: tuple[str, ...] = ()
     """Features that could go, but for the products that are made of them."""
+    joint: Outcome | None = None
+    """The test that these features are all zero."""
 
     @property
     def row(self) -> int | None:

@@ -63,7 +63,7 @@ def _linear_leak(case: Case, independent: Bases, gone: Collection[str]) -> Findi
     if squares > _WORTH_A_LOOK * total:
         return None
     step = case.rounding_steps([TARGET])[0, 0]
-    spare = case.distinct_rows - problem.span.rank
+    spare = case.distinct_rows - problem.rank
     variance = squares / spare if spare > 0 else 0.0
     if variance > max(step**2 * len(case.terms), FIVE_DIGITS * total / case.freedom):
         return None

@@ -30,6 +30,7 @@ def listings(report: Report) -> dict[str, Listing]:
     return {
         "checklist": _checklist(report),
         "coefficients": _coefficients(report) if report.has_target else _inflations(report),
+        "tests": _tests(report),
         "indices": _indices(report),
         "rows": notable_rows_listing(report),
     }
@@ -40,7 +41,10 @@ def coefficient_text(value: float, digits: int = 4) -> str:
 
 
 def notable_rows_listing(report: Report) -> Listing:
-    usual = number(report.problem.span.rank / report.problem.design.samples, 2)
+    usual = number(report.problem.rank / report.problem.design.samples, 2)
+    meaning = f"Leverage is the diagonal of P, and averages {usual} here."
+    if (effects := report.plan.selection.effects) and not effects.has_exact_leverages:
+        meaning = "These are lower bounds, which count only the absorbed factor with most levels."
     headings = ["data row", "leverage", "Cook's distance", ""]
     rows = [
         [f"{r.row:,}", number(r.leverage, 3), number(r.cooks_distance, 3), r.remark]
@@ -54,8 +58,18 @@ def notable_rows_listing(report: Report) -> Listing:
         headings,
         rows,
         range(len(headings) - 1),
-        f"Leverage is the diagonal of P, and averages {usual} here. Data rows count from 1.",
+        f"{meaning} Data rows count from 1.",
     )
+
+
+def _tests(report: Report) -> Listing:
+    rows = [
+        [found.hypothesis, found.statistic, found.sum.figures if found.sum else ""]
+        for found in report.tests
+    ]
+    headings = ["hypothesis", "test", "estimate ± standard error"]
+    caption = "A bare name or sum is tested against 0. An estimate has all terms on the left."
+    return Listing("Tests", headings, rows, range(2, 3), caption)
 
 
 def _checklist(report: Report) -> Listing:
@@ -95,7 +109,7 @@ def _coefficients(report: Report) -> Listing:
     for at, cells in enumerate(estimate_cells(report.problem, report.estimates)):
         term, name = plan.terms[at], plan.names[at]
         feature = term.column or ""
-        if feature in plan.levels and len(plan.places[feature]) > 1:
+        if feature and plan.has_levels(feature) and len(plan.places[feature]) > 1:
             if at == plan.places[feature][0]:
                 rows.append(_factor_row(report, feature))
             inflation = ""
@@ -104,15 +118,20 @@ def _coefficients(report: Report) -> Listing:
         if at in blamed:
             flagged.add(len(rows))
         rows.append([name, *cells, inflation])
-    centring = "centred" if report.problem.has_intercept else "uncentred, as there is no intercept"
+    centring = "centred" if plan.model.spans_constant else "uncentred, as there is no intercept"
     caption = [f"R² = {number(report.r_squared, 6)}. R² and VIFs are {centring}."]
-    if any(len(plan.places.get(name, ())) > 1 for name in plan.levels):
+    if plan.model.absorbed:
+        caption.append("Both count the absorbed factors in.")
+    if any(len(terms) > 1 and plan.has_levels(name) for name, terms in plan.places.items()):
         caption.append(
             "A factor's adjusted VIF is GVIF^(1/(2·df)), to be set beside the square root of a VIF."
         )
     if plan.levels:
         caption.append("Levels are measured from the one not listed.")
-    caption.append("Intervals assume independent errors of equal variance.")
+    variance = "of equal variance"
+    if plan.model.weights:
+        variance = f"with variance in inverse proportion to {plan.model.weights}"
+    caption.append(f"Intervals assume independent errors {variance}.")
     return Listing(
         f"Least-squares coefficients for {plan.model.target}",
         ["term", "coefficient", "standard error", f"{CONFIDENCE:.0%} interval", "VIF"],
@@ -144,7 +163,10 @@ def _inflations(report: Report) -> Listing:
 
 
 def _factor_row(report: Report, name: str) -> list[str]:
-    label = f"{name} ({counted(len(report.plan.levels[name]), 'level')})"
+    size = counted(len(report.plan.places[name]), "term")
+    if name in report.plan.levels:
+        size = counted(len(report.plan.levels[name]), "level")
+    label = f"{name} ({size})"
     return [label, "", "", "", f"adjusted {_inflation_text(report.adjusted_vif[name])}"]
 
 

@@ -295,7 +295,7 @@ def _in_words(case: Case, within: dict[str, float], implied: list[str]) -> Findi
         words = f"{_explained(case, within, name, name)}, {missing_by(case, lead, miss)}. "
         words += _alone(within[name])
     else:
-        curve = f"one curve in {name}"
+        curve = f"one {'contrast' if case.plan.is_interaction(name) else 'curve'} in {name}"
         words = f"{_explained(case, within, name, curve)}. {_alone(within[name])}"
     terms = (*case.terms_of(features),)
     return Finding(

@@ -6,6 +6,8 @@ import numpy as np
 
 from hatspace.diagnosis.case import Case
 from hatspace.models.plan import target_note
+from hatspace.models.terms import GAP_LEVEL
+from hatspace.models.variables import weightless_rows
 from hatspace.tables.options import SKIPPED
 from hatspace.tables.table import HEAD_ROWS
 from hatspace.wording import counted, listed
@@ -17,7 +19,7 @@ _MOST_NAMED = 3
 
 def left_out_columns(case: Case) -> dict[str, str]:
     """With the reason. A scene leaves some columns behind, and keeps only why."""
-    table, used = case.table, {case.plan.model.target, *case.plan.features}
+    table, used = case.table, set(case.plan.columns)
     reasons = {name: table.why_unusable(name) for name in table.columns} | table.set_aside
     return {name: reason for name, reason in reasons.items() if reason and name not in used}
 
@@ -25,15 +27,24 @@ def left_out_columns(case: Case) -> dict[str, str]:
 def notes(case: Case, by_default: bool) -> list[str]:
     table, plan = case.table, case.plan
     found = list(table.notes)
-    if lost := table.rows - case.problem.design.samples:
+    weightless = weightless_rows(table, plan.selection)
+    if lost := table.rows - case.problem.design.samples - weightless:
         missing = {name: table.columns[name].missing for name in sorted(plan.gaps)}
         gaps = (f"{name!r} ({count:,})" for name, count in Counter(missing).most_common())
         found.append(
             f"Left out {counted(lost, 'incomplete row')} of {table.rows:,}{_first_gaps(case)}. "
             f"Values are missing in {listed(gaps)}."
         )
+    if weightless:
+        found.append(f"Left out {counted(weightless, 'row')} with a weight of 0.")
+    if effects := plan.selection.effects:
+        pairs = zip(plan.model.absorbed, effects.levels, strict=True)
+        absorbed = listed(f"{name} ({counted(count, 'level')})" for name, count in pairs)
+        found.append(f"Absorbed {absorbed}, at {counted(effects.rank, 'degree')} of freedom.")
     for name, levels in plan.levels.items():
-        if len(table.columns[name].levels) < len(table.columns[name].spellings):
+        if plan.model.gaps_as_level and GAP_LEVEL in levels:
+            found.append(f"Gaps in {name!r} are a level of their own, {GAP_LEVEL}.")
+        if (read := table.columns.get(name)) and len(read.levels) < len(read.spellings):
             found.append(
                 f"In {name!r}, spellings that differ only in case or a stop are one level."
             )
@@ -42,7 +53,7 @@ def notes(case: Case, by_default: bool) -> list[str]:
     if by_default:
         reasons = sorted(left_out_columns(case).items())
         found += [f"Left out column {name!r}: {reason}." for name, reason in reasons]
-    if coding := target_note(table, plan):
+    if coding := target_note(plan):
         found.append(coding)
     if plan.model.scaling != "none" and plan.model.intercept:
         found.append(f"Numeric features are {plan.model.scaling}d before any powers are taken.")
@@ -52,12 +63,14 @@ def notes(case: Case, by_default: bool) -> list[str]:
 def cautions(case: Case, by_default: bool) -> list[str]:
     table, used = case.table, case.problem.design.samples
     found = []
+    if case.problem.absorbed and case.problem.total_squares and not case.problem.y.any():
+        found.append(f"The absorbed factors leave nothing of {case.plan.model.target} to explain.")
     if case.has_target and case.problem.r_squared(0.0) is None:
         found.append(f"The target, {case.plan.model.target}, is the same in every row used.")
-    if table.rows - used >= _MANY_LOST * table.rows:
+    lost = table.rows - used - weightless_rows(table, case.plan.selection)
+    if lost >= _MANY_LOST * table.rows:
         found.append(
-            f"Gaps took out {table.rows - used:,} of {table.rows:,} rows, leaving {used:,}."
-            f"{_way_back(case)}"
+            f"Gaps took out {lost:,} of {table.rows:,} rows, leaving {used:,}.{_way_back(case)}"
         )
     unasked = (name for name, reason in left_out_columns(case).items() if reason != SKIPPED)
     unseen = sorted(name for name in unasked if _has_content(case, name))
@@ -77,16 +90,16 @@ def _has_content(case: Case, name: str) -> bool:
 
 def _way_back(case: Case) -> str:
     """The few features without which most rows return. Some lack the same rows, and go together."""
-    target = case.plan.model.target
+    target = case.plan.target.reads
     patterns = Counter(
         {
             gaps: rows
             for gaps, rows in case.rows.gap_patterns().items()
-            if gaps and target not in gaps
+            if gaps and not gaps & target
         }
     )
     if not patterns:
-        return f" They all lack {target}."
+        return f" They all lack {listed(sorted(target), last='or')}."
 
     def regained(names: frozenset[str]) -> int:
         return sum(rows for gaps, rows in patterns.items() if gaps <= names)

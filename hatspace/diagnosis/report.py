@@ -12,7 +12,9 @@ from geometry.problem import Problem
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.checklist import Item, checklist, false_alarms
 from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.joint import run_test, with_joint_tests
 from hatspace.diagnosis.notes import cautions, notes
+from hatspace.diagnosis.outcomes import Outcome
 from hatspace.diagnosis.rows import NotableRow, fitted_and_leverage, notable_rows
 from hatspace.diagnosis.search import diagnose
 from hatspace.diagnosis.verdict import LEVELS, THRESHOLDS, Level, Verdict, give_verdict, level_named
@@ -22,7 +24,7 @@ from hatspace.models.plan import Plan, plan_model
 from hatspace.models.problem import table_problem
 from hatspace.models.untargeted import NO_TARGET
 from hatspace.tables.table import Table
-from hatspace.wording import counted
+from hatspace.wording import counted, listed
 
 _OF_THE_FIT = {"coefficients", "standard_errors", "intervals", "fitted"}
 
@@ -44,6 +46,7 @@ class Report:
     """Numeric, and no part of a product or power, so that their VIFs speak of overlap."""
     notes: list[str]
     rows: list[NotableRow] = field(default_factory=list)
+    tests: list[Outcome] = field(default_factory=list)
 
     @property
     def r_squared(self) -> float | None:
@@ -73,7 +76,17 @@ class Report:
         """What the verdict rests on."""
         rows = counted(self.problem.design.samples, "row")
         source = f"{rows} of {self.table.name}" if self.table.name else rows
-        return f"From {source}, with {counted(len(self.plan.features), 'feature')}. {THRESHOLDS}"
+        model = self.plan.model
+        parts = [counted(len(self.plan.features), "feature")]
+        if model.absorbed:
+            parts.append(f"the effects of {listed(model.absorbed)} absorbed")
+        if model.weights:
+            parts.append(f"weights from {model.weights}")
+        thresholds = THRESHOLDS.replace("13 digits", "8 digits") if model.absorbed else THRESHOLDS
+        return f"From {source}, with {listed(parts)}. {thresholds}"
+
+    def with_tests(self, hypotheses: Iterable[str]) -> "Report":
+        return replace(self, tests=[run_test(self.plan, self.problem, it) for it in hypotheses])
 
     def with_rows(self) -> "Report":
         """With leverage and Cook's distance, which take a second pass over the table."""
@@ -93,7 +106,7 @@ class Report:
             "level": self.verdict.level,
             "verdict": self.verdict.text,
             "rows_used": self.problem.design.samples,
-            "rank": self.problem.span.rank,
+            "rank": self.problem.rank,
             "r_squared": self.r_squared,
             "coefficients": dict(zip(names, _plain(estimates.coefficients), strict=True)),
             "standard_errors": dict(zip(names, _plain(estimates.standard_errors), strict=True)),
@@ -119,6 +132,7 @@ class Report:
                     "drop": next(iter(finding.drops), None),
                     "advice": finding.advice,
                     "cross_table": finding.cross_table and finding.cross_table._asdict(),
+                    "joint_test": finding.joint and finding.joint.to_dict(),
                 }
                 for finding in self.findings
             ],
@@ -130,6 +144,7 @@ class Report:
                 }
                 for row in self.rows
             ],
+            "tests": [outcome.to_dict() for outcome in self.tests],
             "harmless": self.false_alarms,
             "notes": self.notes,
         }
@@ -183,7 +198,7 @@ def make_report(table: Table, model: Model, remedied: bool = False) -> Report:
         unscaled = replace(plan, model=replace(plan.model, scaling="none"))
         in_units = replace(case, plan=unscaled, problem=table_problem(table, unscaled))
     diagnosis = diagnose(in_units)
-    by_default = remedied or model.features is None
+    by_default = remedied or model.features is None or model.from_all
     vif, adjusted_vif = _vif_by_feature(problem, plan, estimates)
     products = {} if diagnosis.too_few_rows else in_units.products
     related = set(products).union(*products.values())
@@ -193,7 +208,7 @@ def make_report(table: Table, model: Model, remedied: bool = False) -> Report:
         problem,
         give_verdict(in_units, diagnosis, cautions(case, by_default)),
         checklist(case, conditioning, bool(diagnosis.findings)),
-        diagnosis.findings,
+        with_joint_tests(in_units, diagnosis.findings),
         false_alarms(in_units, diagnosis, estimates.inflation, conditioning),
         estimates,
         vif,
@@ -219,7 +234,7 @@ def _vif_by_feature(
             adjusted[name] = whole**0.5
         else:
             whole, adjusted[name] = generalized_inflation(problem, terms)
-        if name in plan.levels:
+        if plan.has_levels(name):
             vif[name] = whole
         else:
             vif |= {plan.names[at]: float(estimates.inflation[at]) for at in terms}

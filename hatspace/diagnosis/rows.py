@@ -11,7 +11,6 @@ from geometry.overlap import ALARM
 from geometry.problem import Problem
 from hatspace.models.plan import Plan
 from hatspace.models.summary import block_rows
-from hatspace.models.terms import encode
 from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 from hatspace.wording import number
@@ -37,26 +36,29 @@ def notable_rows(
 
     def candidates(batch: Batch) -> list[Array]:
         found = []
-        for block, working in _blocks(batch, plan):
-            leverage = meter.leverage(working)
-            distance = meter.cooks_distance(working, plan.response(block), leverage)
+        for block in _blocks(batch, plan):
+            working, y = plan.entered(block)
+            leverage = meter.leverage(working, plan.selection.absorbed_leverage(block))
+            distance = meter.cooks_distance(working, y, leverage)
             top = _largest(block.rows, leverage, distance)
-            found.append(
-                np.column_stack([block.rows[top], leverage[top], distance[top], working[top]])
-            )
+            weights = plan.selection.row_weights(block.take(top))
+            figures = [block.rows[top], leverage[top], distance[top], weights]
+            found.append(np.column_stack([*figures, working[top]]))
         return found
 
-    kept = np.zeros((0, 3 + len(plan.terms)))
+    kept = np.zeros((0, 4 + len(plan.terms)))
     for found in table.map(candidates, "Weighing rows"):
         kept = np.vstack([kept, *found])
         kept = kept[_largest(kept[:, 0], kept[:, 1], kept[:, 2])]
 
-    worst, usual = inflation[judged].max(initial=1.0), problem.span.rank / problem.design.samples
+    if problem.absorbed:
+        judged = np.zeros_like(judged)  # Leaving a row out would change the absorbed effects too.
+    worst, usual = inflation[judged].max(initial=1.0), problem.rank / problem.design.samples
     notable = []
-    for row, leverage, distance, *working in sorted(
+    for row, leverage, distance, weight, *working in sorted(
         kept.tolist(), key=lambda row: (-settled(row[1]), row[0])
     ):
-        without = worst_inflation_without(problem, np.array(working), leverage, judged)
+        without = worst_inflation_without(problem, np.array(working), leverage, judged, weight)
         change = f"without it the worst VIF goes from {number(worst, 3)} to {number(without, 3)}."
         remark = ""
         if leverage == 1:
@@ -78,18 +80,26 @@ def fitted_and_leverage(table: Table, plan: Plan, problem: Problem) -> Array:
     meter = RowMeter.of(problem)
 
     def measure(batch: Batch) -> list[Array]:
-        blocks = (working for _, working in _blocks(batch, plan))
-        return [np.column_stack([rows @ meter.working, meter.leverage(rows)]) for rows in blocks]
+        found = []
+        for block in _blocks(batch, plan):
+            working, y = plan.entered(block)
+            roots = np.sqrt(plan.selection.row_weights(block))
+            fitted = working @ meter.working / roots
+            if plan.model.absorbed:
+                fitted += plan.response(block) - y / roots
+            leverage = meter.leverage(working, plan.selection.absorbed_leverage(block))
+            found.append(np.column_stack([fitted, leverage]))
+        return found
 
     measured = np.vstack([part for parts in table.map(measure, "Listing rows") for part in parts])
-    if (problem.ones == 1).all():  # The rows are not compressed, so the refined Py is at hand.
+    if (problem.ones == 1).all() and not problem.absorbed:
+        # The rows are not compressed, so the refined Py is at hand.
         measured[:, 0] = problem.best.fitted
     return measured
 
 
-def _blocks(batch: Batch, plan: Plan) -> Iterator[tuple[Batch, Array]]:
-    for block in batch.without_gaps(plan.gaps).split(block_rows(len(plan.terms))):
-        yield block, encode(block, plan.terms)
+def _blocks(batch: Batch, plan: Plan) -> Iterator[Batch]:
+    return plan.selection.of(batch).split(block_rows(len(plan.terms)))
 
 
 def _largest(rows: Array | Indices, leverage: Array, distance: Array) -> Indices:

@@ -51,7 +51,7 @@ def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
         return []
     leads = np.array([term.lead for term in chosen])
     offsets = np.append(case.problem.design.coding.rounding, abs(case.plan.target.lead))[terms]
-    columns = Columns.of_rows(rows, leads, offsets, case.columns.centred)
+    columns = Columns.of_rows(rows, leads, offsets, case.spans_constant)
     unusual = np.count_nonzero(rows != np.median(rows, axis=0), axis=0)
     varied = np.flatnonzero(unusual >= min(_WITNESSES, len(rows) // 2))
     if len(varied) < 2:
@@ -127,6 +127,6 @@ def _needs_no_row(case: Case, rows: Array) -> bool:
 
 def _possible_breaks(case: Case, rows: Array) -> tuple[Mask, bool]:
     """And whether the other rows have full rank."""
-    matrix = np.column_stack([np.ones(len(rows)), rows]) if case.columns.centred else rows
+    matrix = np.column_stack([np.ones(len(rows)), rows]) if case.spans_constant else rows
     spare = (len(matrix) - matrix.shape[1]) // 5
     return outlying_rows(matrix, 1 / _MOST_BREAKS, min(spare, _MOST_SET_ASIDE))

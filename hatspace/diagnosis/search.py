@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from geometry.columns import TARGET, Bases
 from geometry.redundancy import independent_parts
+from hatspace.diagnosis.absorbed import mostly_swallowed, net_of_effects, whole_inflations
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import reconciled
 from hatspace.diagnosis.exact import ExactSearch, wide_finding
@@ -42,7 +43,22 @@ def diagnose(case: Case) -> Diagnosis:
     described = (found.features for found in exact.findings if found.kind in ("spectrum", "wide"))
     near.find_all(rules, set().union(*described))
     findings = reconciled(case, leaks + exact.findings + near.findings)
+    if case.problem.absorbed:
+        return _with_absorbed(case, findings, near)
     return Diagnosis(findings, None, near.inflation, near.true_inflation, near.unfinished)
+
+
+def _with_absorbed(case: Case, findings: list[Finding], near: NearSearch) -> Diagnosis:
+    """The searches saw what the absorbed factors left. A VIF counts what they took as well."""
+    as_given = whole_inflations(case, near.independent, apart=False)
+    judged = whole_inflations(case, near.judged, apart=True)
+    return Diagnosis(
+        [*(net_of_effects(case, it) for it in findings), *mostly_swallowed(case, judged, findings)],
+        None,
+        {name: in_all for name, (_, in_all) in as_given.items()},
+        {name: in_all for name, (_, in_all) in judged.items()},
+        near.unfinished,
+    )
 
 
 def _leaks_and_rules(case: Case, independent: Bases) -> tuple[list[Finding], list[BrokenRule]]:
@@ -73,7 +89,7 @@ def _single_terms(case: Case, features: Iterable[str]) -> list[int]:
 def too_few_rows(case: Case) -> int | None:
     """The distinct rows, if the terms can fit that many whatever they hold."""
     rank, count = case.problem.span.rank, len(case.plan.terms)
-    if case.distinct_rows <= rank:
+    if case.distinct_rows <= case.problem.rank:
         return case.distinct_rows
     if rank == count or not rank:
         return None

@@ -59,6 +59,7 @@ def print_report(report: Report, console: Console) -> None:
         line(finding.explanation, indent=2)
         if finding.cross_table:
             show(_table(cross_listing(finding.cross_table), console), 2)
+        line(finding.joint.as_joint_test if finding.joint else "", indent=2)
         line(finding.advice, indent=2)
     groups = {
         "Milder overlap": [finding.brief for finding in in_brief],

@@ -72,6 +72,8 @@ def give_verdict(case: Case, diagnosis: Diagnosis, cautions: list[str]) -> Verdi
 
 def _too_few_rows(case: Case, rows: int) -> Verdict:
     samples, terms = case.problem.design.samples, counted(len(case.plan.terms), "term")
+    if case.problem.absorbed:
+        terms += f" and {counted(case.problem.absorbed_rank, 'absorbed effect')}"
     count = f"{rows:,}" if rows == samples else f"{rows:,} distinct (of {samples:,})"
     return Verdict(
         "few rows",
@@ -142,10 +144,16 @@ def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:
         effect = cheap_drop(case, drops, effect_on_fit(case, lost_share(case, drops)))
         steps.append(f"To read the coefficients, drop {listed(drops, MOST_GROUPS)}: {effect}.")
         detail += " Ridge would keep every feature, at the price of bias."
+    elif all(found.kind == "mostly absorbed" for found in near):
+        steps.append(
+            "Keep the absorbed factors if the design needs them, and expect wide intervals."
+        )
     else:
         steps.append("Keep these features, and read their coefficients together, not one by one.")
     if worst := _worst(diagnosis, near):
         headline = f"Heavy overlap in {_blamed(case, near)}{worst}."
+        if all(found.kind == "mostly absorbed" for found in near):
+            headline = f"The absorbed factors overlap with {_blamed(case, near)}{worst}."
     else:
         hide = f"{len(rows)} rows hide" if len(rows) > 1 else "One row hides"
         headline = f"{hide} an exact dependency in {_blamed(case, near)}."
@@ -165,7 +173,7 @@ def _without_findings(case: Case, diagnosis: Diagnosis, partial: bool) -> Verdic
             f"{counted(len(case.plan.terms), 'term')}, unrelated columns can do that too.",
         )
     detail = f"overlap makes no standard error more than {times(worst)} times as large."
-    if len(diagnosis.true_inflation) < 2:
+    if len(diagnosis.true_inflation) < 2 and not case.problem.absorbed:
         detail = "it takes two features to overlap."
     elif times(worst) == "1":
         detail = "the features hardly overlap at all."

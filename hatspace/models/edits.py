@@ -5,9 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geometry.remedies import averaging_weights
-from hatspace.models.plan import column_terms
+from hatspace.models.contrasts import column_terms
+from hatspace.models.model import Model
+from hatspace.models.resolving import find_column
+from hatspace.models.selection import Selection
 from hatspace.models.summary import DerivedTable, Summary, summarise
 from hatspace.models.terms import INTERCEPT, Term, encode
+from hatspace.models.variables import select_rows
 from hatspace.tables.batch import Batch
 from hatspace.tables.profile import Profile
 from hatspace.tables.table import Table
@@ -37,19 +41,22 @@ class EditedTable(DerivedTable):
     edit: Edit
 
     def derive(
-        self, terms: tuple[Term, ...], gaps: frozenset[str], folds: int
+        self, terms: tuple[Term, ...], selection: Selection, folds: int
     ) -> list[Summary] | None:
         (source,), edit = self.parts, self.edit
         is_new = edit.column not in source.columns
-        gappy = {t.column for t in edit.terms if t.column and source.columns[t.column].missing}
-        changed = [term for term in terms if term.column == edit.column]
-        if changed and (gappy - gaps or any(term.power > 1 for term in changed)):
+        gappy = {name for term in edit.terms for name in term.reads if source.columns[name].missing}
+        changed = [term for term in terms if edit.column in term.reads]
+        is_linear = all(term.is_column and term.power == 1 for term in changed)
+        if selection.effects is not None or selection.weights == edit.column:
+            return None
+        if changed and (gappy - selection.gaps or not is_linear):
             return None
         kept = [term for term in terms if not (is_new and term in changed)]
         needed = tuple(dict.fromkeys((INTERCEPT, *kept, *(edit.terms if changed else ()))))
 
         summaries = []
-        for summary in summarise(source, needed, gaps, folds, widen=True):
+        for summary in summarise(source, needed, selection, folds, widen=True):
             rows = summary.columns([term if term in kept else INTERCEPT for term in terms])
             for term in changed:
                 column = rows[:, terms.index(term)]
@@ -79,12 +86,13 @@ def member_terms(table: Table, members: tuple[str, ...], intercept: bool) -> tup
     return (*(column_terms(name, table.columns[name], intercept)[0] for name in members), INTERCEPT)
 
 
-def average_of(table: Table, name: str, members: tuple[str, ...], intercept: bool) -> Edit:
+def average_of(table: Table, name: str, members: tuple[str, ...], model: Model) -> Edit:
     """The column that combines others: the mean of their z-scores."""
-    terms = member_terms(table, members, intercept)
+    terms = member_terms(table, members, model.spans_constant)
     gaps = frozenset(member for member in members if table.columns[member].missing)
-    columns = summarise(table, terms, gaps)[0].columns(terms)
-    weights = averaging_weights(columns[:, :-1], columns[:, -1], intercept)
+    rows = select_rows(table, gaps, model.weights and find_column(table, model.weights))
+    columns = summarise(table, terms, rows)[0].columns(terms)
+    weights = averaging_weights(columns[:, :-1], columns[:, -1], model.spans_constant)
     return Edit(name, terms, tuple(weights.tolist()))
 
 

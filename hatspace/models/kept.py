@@ -1,8 +1,11 @@
 """Results of passes over a table, which live as long as that table does."""
 
-from typing import Generic, TypeVar
+from collections.abc import Callable, Collection, Hashable
+from functools import reduce
+from typing import Generic, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 
 Key = TypeVar("Key")
@@ -17,3 +20,35 @@ class PerTable(Generic[Key, Value]):
 
     def of(self, table: Table) -> dict[Key, Value]:
         return self._results.setdefault(table, {})
+
+
+_MOST_KEPT = 500
+_GATHERED: PerTable[Hashable, object] = PerTable()
+"""A key names its pass, and so settles the type of its result."""
+
+
+def gathered(
+    table: Table,
+    key: Hashable,
+    names: Collection[str],
+    work: Callable[[Batch], Value],
+    add: Callable[[Value, Value], Value],
+    stage: str = "Checking rows",
+) -> Value:
+    """One pass, in which `work` reads the values of the columns `names`.
+
+    A scene's table is made afresh for each update, so results are kept with its stored part.
+    """
+    if len(table.parts) == 1:
+        # It is an edited copy, in which the edited column has a new profile.
+        same = all(table.columns[name] is table.parts[0].columns.get(name) for name in names)
+    else:
+        same = bool(table.parts)
+    if same:
+        return reduce(add, (gathered(part, key, names, work, add, stage) for part in table.parts))
+    kept = _GATHERED.of(table)
+    if (result := kept.get(key)) is None:
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        result = kept[key] = reduce(add, table.map(work, stage))
+    return cast(Value, result)

@@ -2,14 +2,14 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 
-from hatspace.models.kept import PerTable
+from hatspace.models.kept import gathered
+from hatspace.models.selection import Selection
 from hatspace.models.summary import block_rows
 from hatspace.models.terms import Term, encode
 from hatspace.tables.batch import Batch, Labels, is_missing
@@ -22,21 +22,18 @@ Result = TypeVar("Result")
 _SAMPLE_ROWS = 1000
 _RARE_ROWS = 3
 _MOST_PATTERNS = 2000
-_MOST_KEPT = 500
-_GATHERED: PerTable[Hashable, object] = PerTable()
-"""A key names its pass, and so settles the type of its result."""
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """A table's rows that are complete in `gaps`."""
+    """The rows that a fit uses, as they are: with no weights, and nothing absorbed."""
 
     table: Table
-    gaps: frozenset[str]
+    selection: Selection
 
     def first(self, terms: Sequence[Term]) -> Array:
         """The first few, without a pass. They can refute a claim about every row, and no more."""
-        return encode(self.table.head.without_gaps(self.gaps), terms)
+        return encode(self.selection.of(self.table.head), terms)
 
     def sample(self, terms: Sequence[Term], samples: int) -> Array:
         """A thousand or two from all over the table, or all if there are no more."""
@@ -72,7 +69,7 @@ class Rows:
         def add(first: set[int], second: set[int]) -> set[int]:
             return first if len(first) >= most else first | second
 
-        if len(hashes(self.table.head.without_gaps(self.gaps))) >= most:
+        if len(hashes(self.selection.of(self.table.head))) >= most:
             return most
         return min(len(self._gathered(("distinct", most, *terms), terms, hashes, add)), most)
 
@@ -104,7 +101,7 @@ class Rows:
 
     def gap_patterns(self) -> Counter[frozenset[str]]:
         """The incomplete rows, counted by the columns that they lack. Rare sets may be left out."""
-        names = sorted(self.gaps)
+        names = sorted(self.selection.gaps)
 
         def count(batch: Batch) -> Counter[frozenset[str]]:
             missing = np.column_stack([is_missing(batch.columns[name]) for name in names])
@@ -119,7 +116,7 @@ class Rows:
                 }
             )
 
-        return _gathered(self.table, ("gaps", self.gaps), (), count, operator.add)
+        return gathered(self.table, ("gaps", self.selection.gaps), (), count, operator.add)
 
     def _gathered(
         self,
@@ -128,33 +125,10 @@ class Rows:
         work: Callable[[Batch], Result],
         add: Callable[[Result, Result], Result],
     ) -> Result:
-        gaps = self.gaps  # A worker is sent `complete`, and must not be sent the table with it.
+        rows = self.selection  # A worker is sent `used`, and must not be sent the table with it.
 
-        def complete(batch: Batch) -> Result:
-            return work(batch.without_gaps(gaps))
+        def used(batch: Batch) -> Result:
+            return work(rows.of(batch))
 
-        names = {term.column for term in terms if term.column}
-        return _gathered(self.table, (key, gaps), names, complete, add)
-
-
-def _gathered(
-    table: Table,
-    key: Hashable,
-    names: Collection[str],
-    work: Callable[[Batch], Result],
-    add: Callable[[Result, Result], Result],
-) -> Result:
-    """A scene's table is made afresh for each update, so results are kept with its stored part."""
-    if len(table.parts) == 1:
-        # It is an edited copy, in which the edited column has a new profile.
-        same = all(table.columns[name] is table.parts[0].columns.get(name) for name in names)
-    else:
-        same = bool(table.parts)
-    if same:
-        return reduce(add, (_gathered(part, key, names, work, add) for part in table.parts))
-    kept = _GATHERED.of(table)
-    if (result := kept.get(key)) is None:
-        if len(kept) >= _MOST_KEPT:
-            kept.clear()
-        result = kept[key] = reduce(add, table.map(work, "Checking rows"))
-    return cast(Result, result)
+        names = {name for term in terms for name in term.reads}.union(filter(None, [rows.weights]))
+        return gathered(self.table, (key, rows), names, used, add)

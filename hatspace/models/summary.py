@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hatspace import limits
+from hatspace.models.contrasts import column_terms
 from hatspace.models.kept import PerTable
-from hatspace.models.plan import Plan, column_terms
-from hatspace.models.terms import INTERCEPT, Term, encode
+from hatspace.models.plan import Plan
+from hatspace.models.selection import Selection
+from hatspace.models.terms import INTERCEPT, Term
 from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 from solvers.arrays import Array, Indices
@@ -41,7 +43,7 @@ class Coverage(NamedTuple):
     """What one pass summarised."""
 
     terms: frozenset[Term]
-    gaps: frozenset[str]
+    selection: Selection
     folds: int
 
 
@@ -52,7 +54,7 @@ class DerivedTable(Table):
     """Made from other tables, its `parts`, whose summaries may give its own without a pass."""
 
     def derive(
-        self, terms: tuple[Term, ...], gaps: frozenset[str], folds: int
+        self, terms: tuple[Term, ...], selection: Selection, folds: int
     ) -> list[Summary] | None:
         raise NotImplementedError
 
@@ -60,10 +62,10 @@ class DerivedTable(Table):
 class JoinedTable(DerivedTable):
     """A few rows that change often, followed by many that do not."""
 
-    def derive(self, terms: tuple[Term, ...], gaps: frozenset[str], folds: int) -> list[Summary]:
+    def derive(self, terms: tuple[Term, ...], selection: Selection, folds: int) -> list[Summary]:
         few, many = self.parts
-        stored = summarise(many, terms, gaps, folds, widen=True)
-        return add_folds(summarise(few, terms, gaps, folds), stored)
+        stored = summarise(many, terms, selection, folds, widen=True)
+        return add_folds(summarise(few, terms, selection, folds), stored)
 
 
 def block_rows(width: int) -> int:
@@ -77,28 +79,31 @@ def plan_terms(*plans: Plan) -> tuple[Term, ...]:
 
 
 def summarise(
-    table: Table, terms: tuple[Term, ...], gaps: frozenset[str], folds: int = 1, widen: bool = False
+    table: Table, terms: tuple[Term, ...], selection: Selection, folds: int = 1, widen: bool = False
 ) -> list[Summary]:
-    """One summary per fold, of the rows that are complete in `gaps`."""
-    if isinstance(table, DerivedTable) and (derived := table.derive(terms, gaps, folds)):
+    """One summary per fold, of the rows that are used."""
+    if isinstance(table, DerivedTable) and (derived := table.derive(terms, selection, folds)):
         return derived
-    gaps = frozenset(name for name in gaps if table.columns[name].missing)
+    gaps = frozenset(name for name in selection.gaps if table.columns[name].missing)
+    selection = selection._replace(gaps=gaps)
     kept = _SUMMARIES.of(table)
     for covered, summaries in list(kept.items()):
-        if (covered.gaps, covered.folds) == (gaps, folds) and covered.terms.issuperset(terms):
+        if (covered.selection, covered.folds) == (selection, folds) and covered.terms.issuperset(
+            terms
+        ):
             return summaries
-    if widen:
+    if widen and selection.effects is None:
         terms = _widened(table, terms)
 
     def factor(batch: Batch) -> list[Summary]:
-        complete = batch.without_gaps(gaps)
+        complete = selection.of(batch)
         if folds == 1:
-            return [_summary(complete, terms)]
+            return [_summary(complete, terms, selection)]
         fold = fold_of(complete.rows, folds)
-        return [_summary(complete.take(fold == each), terms) for each in range(folds)]
+        return [_summary(complete.take(fold == each), terms, selection) for each in range(folds)]
 
     summaries = reduce(add_folds, table.map(factor, "Fitting"))
-    kept[Coverage(frozenset(terms), gaps, folds)] = summaries
+    kept[Coverage(frozenset(terms), selection, folds)] = summaries
     for oldest in list(kept)[:-_SUMMARIES_KEPT]:
         kept.pop(oldest, None)
     return summaries
@@ -114,9 +119,9 @@ def fold_of(rows: Indices, folds: int) -> Indices:
     return (rows + (run * 2654435761 >> 16)) % folds
 
 
-def _summary(batch: Batch, terms: tuple[Term, ...]) -> Summary:
+def _summary(batch: Batch, terms: tuple[Term, ...], selection: Selection) -> Summary:
     blocks = batch.split(block_rows(len(terms)))
-    factors = [triangular_factor(encode(block, terms)) for block in blocks]
+    factors = [triangular_factor(selection.columns(block, terms)) for block in blocks]
     return Summary(terms, merge(factors or [np.zeros((0, len(terms)))]), len(batch))
 
 

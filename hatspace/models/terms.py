@@ -3,40 +3,78 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hatspace.tables.batch import Batch, has_level
-from solvers.arrays import Array
-from solvers.doubled import multiply, two_sum
+from hatspace.models.expressions import columns_of, values_of
+from hatspace.tables.batch import Batch, Column, Labels, has_level, is_missing
+from solvers.arrays import Array, Mask
+from solvers.doubled import Pair, multiply, two_sum
+
+GAP_LEVEL = "(missing)"
 
 
 class Term(NamedTuple):
-    """Its working column is (x − lead)·((x − centre)/scale)^(power − 1), or a level's dummy.
+    """A column of X: a level's dummy, a power of a variable, or a product of several of those.
 
-    The lead is the centre with an intercept and zero without, so the span is that of the powers.
+    A power's working column is (x − lead)·((x − centre)/scale)^(power − 1). The lead is the centre
+    with an intercept and zero without, so the span is that of the powers.
     """
 
     column: str | None
+    """The feature that it belongs to. None for the intercept."""
     level: str | None = None
     power: int = 1
     lead: float = 0.0
     centre: float = 0.0
     scale: float = 1.0
+    source: str | None = None
+    """How x is worked out, unless it is the table's column of that name."""
+    parts: tuple["Term", ...] = ()
+    """What an interaction multiplies."""
+
+    @property
+    def factors(self) -> tuple["Term", ...]:
+        return self.parts or (self,)
 
     @property
     def is_number(self) -> bool:
         return self.column is not None and self.level is None
 
     @property
+    def is_column(self) -> bool:
+        """Whether its variable is a column of numbers in the table, which can be edited."""
+        return self.is_number and self.source is None and not self.parts
+
+    @property
+    def reads(self) -> set[str]:
+        """The table's columns that it is made from."""
+        return {name for f in self.factors if f.column for name in columns_of(f.column, f.source)}
+
+    @property
+    def unshifted(self) -> "Term":
+        """The one whose working column is the term itself."""
+        return self._replace(lead=0.0, centre=0.0, scale=1.0)
+
+    @property
     def name(self) -> str:
+        if self.parts:
+            return ":".join(part.name for part in self.parts)
         if self.column is None:
             return "intercept"
         if self.level is not None:
             return f"{self.column}[{self.level}]"
         return self.column if self.power == 1 else f"{self.column}^{self.power}"
+
+    def working(self, values: Array) -> Array:
+        """From the values of its variable."""
+        column = values - self.lead
+        if self.power > 1:
+            column *= ((values - self.centre) / self.scale) ** (self.power - 1)
+        return column
 
 
 INTERCEPT = Term(None)
@@ -44,48 +82,71 @@ INTERCEPT = Term(None)
 
 def encode(batch: Batch, terms: Sequence[Term]) -> Array:
     """The working columns for these rows."""
+    variables: dict[tuple[str, str | None], Column] = {}
+
+    def column_of(factor: Term) -> Array | Mask | float:
+        if factor.column is None:
+            return 1.0
+        if (key := (factor.column, factor.source)) not in variables:
+            variables[key] = values_of(batch, *key)
+        values = variables[key]
+        if factor.level == GAP_LEVEL:
+            return is_missing(values) | has_level(values, GAP_LEVEL)
+        if factor.level is not None:
+            return has_level(values, factor.level)
+        assert not isinstance(values, Labels)
+        return factor.working(values)
+
     matrix = np.empty((len(batch), len(terms)), order="F")
     for column, term in zip(matrix.T, terms, strict=True):
-        if term.column is None:
-            column[:] = 1.0
-        elif term.level is not None:
-            column[:] = has_level(batch.columns[term.column], term.level)
-        else:
-            values = batch.numbers(term.column)
-            np.subtract(values, term.lead, out=column)
-            if term.power > 1:
-                column[:] *= ((values - term.centre) / term.scale) ** (term.power - 1)
+        first, *others = term.factors
+        column[:] = column_of(first)
+        for factor in others:
+            column[:] *= column_of(factor)
     return matrix
 
 
 def exact_columns(
     batch: Batch, terms: Sequence[Term], as_exact: Callable[[Array], NDArray[Any]]
 ) -> NDArray[Any]:
-    """The terms' own columns in fractions, with powers that are not rounded."""
-    bases = encode(batch, [term._replace(power=1, lead=0.0) for term in terms])
-    return as_exact(bases) ** np.array([term.power for term in terms], dtype=object)
+    """The terms' own columns in fractions, with powers and products that are not rounded."""
+
+    def exact(term: Term) -> NDArray[Any]:
+        bases = encode(batch, [factor.unshifted._replace(power=1) for factor in term.factors])
+        powers = np.array([factor.power for factor in term.factors], dtype=object)
+        return np.prod(as_exact(bases) ** powers, axis=1)
+
+    return np.column_stack([exact(term) for term in terms])
 
 
 def rounding_errors(batch: Batch, terms: Sequence[Term], encoded: Array) -> Array:
     """What `encode` lost. NIST's Filip has 14 digits with it and 8 without."""
+
+    def doubled(factor: Term) -> Pair:
+        if factor.is_column:
+            values = batch.numbers(str(factor.column))
+        else:
+            values = encode(batch, [factor.unshifted._replace(power=1)])[:, 0]
+        exact = two_sum(values, -factor.lead)
+        for _ in range(factor.power - 1):
+            high, low = two_sum(values, -factor.centre)
+            exact = multiply(exact, (high / factor.scale, low / factor.scale))
+        return exact
+
     errors = np.zeros_like(encoded)
     for at, term in enumerate(terms):
-        if term.column is not None and term.level is None:
-            values = batch.numbers(term.column)
-            exact = two_sum(values, -term.lead)
-            for _ in range(term.power - 1):
-                high, low = two_sum(values, -term.centre)
-                exact = multiply(exact, (high / term.scale, low / term.scale))
-            errors[:, at] = (exact[0] - encoded[:, at]) + exact[1]
+        if term.is_number:
+            high, low = reduce(multiply, map(doubled, term.factors))
+            errors[:, at] = (high - encoded[:, at]) + low
     return errors
 
 
-def expansion(term: Term, origin: float, unit: float) -> list[Fraction]:
+def expansion(term: Term, origin: Fraction, unit: float) -> list[Fraction]:
     """The working column as a polynomial in t, from the constant up.
 
     t is the feature as users see it: x − lead = origin + unit·t.
     """
-    start, step = Fraction(origin), Fraction(unit)
+    start, step = origin, Fraction(unit)
     inner = start + Fraction(term.lead) - Fraction(term.centre)
     degree, scale = term.power - 1, Fraction(term.scale)
     power = [

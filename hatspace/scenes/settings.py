@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from hatspace.errors import InputError
 from hatspace.models.model import Model
-from hatspace.models.plan import find_column, resolve
+from hatspace.models.resolving import find_column, resolve
 from hatspace.notation import Notation
 from hatspace.scenes.drags import with_guess_at
 from hatspace.scenes.methods import LEAST_SQUARES

@@ -13,9 +13,9 @@ from geometry.region import Region, find_region
 from hatspace.errors import InputError
 from hatspace.models.edits import Edit, average_of, edited
 from hatspace.models.model import Model
-from hatspace.models.plan import Plan, plan_model, resolve
-from hatspace.models.problem import build_problem
-from hatspace.models.summary import plan_terms, summarise
+from hatspace.models.plan import Plan, plan_model
+from hatspace.models.problem import table_problem
+from hatspace.models.resolving import resolve
 from hatspace.scenes.methods import LEAST_SQUARES, run_method
 from hatspace.scenes.scene import Data, Inference, Scene
 from hatspace.scenes.store import Store
@@ -59,7 +59,7 @@ class Study:
             numeric = {name for name, column in table.columns.items() if not column.is_text}
             if name in table.columns or not members or not numeric.issuperset(members):
                 raise InputError(f"The combined column {name!r} does not fit this table.")
-            made.append(edit := average_of(table, name, members, model.intercept))
+            made.append(edit := average_of(table, name, members, model))
             rows, rest, table = edit.applied(rows), rest and edited(rest, edit), edited(table, edit)
         return Sources(rows, rest, table, (*made,))
 
@@ -90,18 +90,16 @@ class Study:
 
     @cached_property
     def samples(self) -> Indices:
-        """The places, among the scene's rows, of those that are complete and so drawn."""
-        return np.flatnonzero(self.sources.rows.complete(self.plan.gaps))
+        """The places, among the scene's rows, of those that are used and so drawn."""
+        return np.flatnonzero(self.plan.selection.uses(self.sources.rows))
 
     @cached_property
     def drawn_rows(self) -> Batch:
-        return self.sources.rows.without_gaps(self.plan.gaps)
+        return self.plan.selection.of(self.sources.rows)
 
     @cached_property
     def problem(self) -> Problem:
-        plan, rest = self.plan, self.sources.rest
-        summary = summarise(rest, plan_terms(plan), plan.gaps, widen=True)[0] if rest else None
-        return build_problem(plan, [self.drawn_rows], summary)
+        return table_problem(self.table, self.plan, (self.sources.rows, self.sources.rest))
 
     @property
     def weights(self) -> Array | None:

@@ -12,7 +12,7 @@ from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.models.edits import edited
 from hatspace.models.model import Model
-from hatspace.models.plan import resolve
+from hatspace.models.resolving import resolve
 from hatspace.models.summary import JoinedTable
 from hatspace.scenes.scene import Cell, Data, Rest, Scene, scene_json
 from hatspace.scenes.store import Store

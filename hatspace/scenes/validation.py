@@ -30,13 +30,12 @@ def held_out_error(study: Study, gaps: frozenset[str]) -> float:
 
 def splits(study: Study, gaps: frozenset[str] = frozenset()) -> list[tuple[Problem, Problem]]:
     """A training problem and a held-out one for each fold."""
-    plan, combinations = (
-        plan_model(study.table, study.scene.model, gaps),
-        study.sources.combinations,
-    )
+    plan = plan_model(study.table, study.scene.model, gaps)
+    # Absorbed effects come from all the rows, and then so do a combination's weights.
+    combinations = () if plan.model.absorbed else study.sources.combinations
     members = (term for edit in combinations for term in edit.terms)
     terms = tuple(dict.fromkeys((*plan_terms(plan), *members)))
-    folds = [fold for fold in summarise(study.table, terms, plan.gaps, FOLDS) if fold.samples]
+    folds = [fold for fold in summarise(study.table, terms, plan.selection, FOLDS) if fold.samples]
 
     def recombined(summary: Summary, training: Summary) -> Problem:
         """Combined columns get their weights from the training rows, like any other estimate."""

@@ -118,6 +118,7 @@ def test_the_page_agrees_with_the_terminal(seed):
                 ours.pop("equation"), {n: c[~np.isnan(columns["u0"])] for n, c in columns.items()}
             )
             del theirs["equation"]
+        assert ours.pop("joint_test") == pytest.approx(theirs.pop("joint_test"), rel=1e-6)
         assert ours == theirs
 
 

@@ -1,0 +1,221 @@
+"""Factors that are projected out of columns without ever making their dummies.
+
+The factor with most levels goes by its group means. The others' effects then solve a sparse
+system, by conjugate gradients, which is alternating means with the best step each time.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from solvers.arrays import Array, FitError, Indices, nonzero
+from solvers.caching import cached_property
+
+TOLERANCE = 1e-11
+"""The group means that are left, as a share of the column's length."""
+_MOST_STEPS = 20_000
+_MOST_PROBES = 1024
+_DENSE_LEVELS = 500
+_DENSE_ENTRIES = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Leverages:
+    """The absorbed factors' part of the diagonal of P."""
+
+    first: int
+    by_level: Array
+    """Of the factor with most levels."""
+    others: dict[int, int]
+    """Where each other factor's levels start. Empty if their part is too costly to work out."""
+    cross: Array
+    inverse: Array
+
+    def of(self, codes: list[Indices]) -> Array:
+        """For rows of weight 1 with these levels."""
+        first = codes[self.first]
+        leverage = self.by_level[first]
+        places = [codes[factor] + start for factor, start in self.others.items()]
+        for one in places:
+            leverage += sum(self.inverse[one, other] for other in places)
+            leverage -= 2 * self.cross[first, one]
+        return leverage
+
+
+@dataclass(frozen=True, eq=False)
+class Absorption:
+    codes: list[Indices]
+    """For each factor, the level of each row."""
+    counts: list[int]
+    """How many levels each factor has room for. Some may have no rows."""
+    weights: Array
+
+    @cached_property
+    def totals(self) -> list[Array]:
+        """The weight in each level."""
+        pairs = zip(self.codes, self.counts, strict=True)
+        return [np.bincount(codes, self.weights, count).astype(float) for codes, count in pairs]
+
+    @cached_property
+    def levels(self) -> list[int]:
+        return [int(np.count_nonzero(totals)) for totals in self.totals]
+
+    def effects(self, sums: list[Array], lengths: Array) -> list[Array]:
+        """For each factor, a row per level and a column per column.
+
+        `sums` are the columns' weighted sums in that shape, and `lengths` their weighted lengths.
+        """
+        first, *others = self._needed
+        effects = [np.zeros_like(each) for each in sums]
+        effects[first] = sums[first] * self._first_inverse
+        if others:
+            left = np.vstack([sums[factor] for factor in others]) - self._cross.T @ effects[first]
+            solved = self._solve(left, TOLERANCE * lengths)
+            effects[first] -= (self._cross @ solved) * self._first_inverse
+            for factor, start in self._starts.items():
+                effects[factor] = solved[start : start + self.counts[factor]]
+        return effects
+
+    @cached_property
+    def rank(self) -> int:
+        """The levels less their redundancies."""
+        first, *others = self._needed
+        if not others:
+            return self.levels[first]
+        levels = sum(self.levels[factor] for factor in self._needed)
+        return levels - self._separate_groups() - self._further_redundancies()
+
+    @property
+    def has_exact_leverages(self) -> bool:
+        levels = sum(self.counts[factor] for factor in self._needed[1:])
+        return levels <= _DENSE_LEVELS and levels * self.counts[self._needed[0]] <= _DENSE_ENTRIES
+
+    def leverages(self) -> Leverages:
+        first, *others = self._needed
+        by_level = self._first_inverse[:, 0]
+        if not others or not self.has_exact_leverages:
+            return Leverages(first, by_level, {}, np.zeros(0), np.zeros(0))
+        counts = self._cross.toarray()
+        shares = counts * self._first_inverse
+        values, vectors = np.linalg.eigh(self._among_others.toarray() - counts.T @ shares)
+        kept = slice(len(values) - (self.rank - self.levels[first]), None)
+        inverse = vectors[:, kept] / values[kept] @ vectors[:, kept].T
+        cross = shares @ inverse
+        by_level = by_level + np.einsum("ij,ij->i", cross, shares)
+        return Leverages(first, by_level, self._starts, cross, inverse)
+
+    @cached_property
+    def _needed(self) -> list[int]:
+        """Most levels first, and without a factor that has another nested in it."""
+        needed: list[int] = []
+        for factor in sorted(range(len(self.codes)), key=lambda at: -self.levels[at]):
+            if not any(self._is_nested(finer, factor) for finer in needed):
+                needed.append(factor)
+        return needed
+
+    def _is_nested(self, finer: int, coarser: int) -> bool:
+        def holds(rows: slice) -> bool:
+            inner, outer = self.codes[finer][rows], self.codes[coarser][rows]
+            home = np.zeros(self.counts[finer], outer.dtype)
+            home[inner] = outer
+            return bool((home[inner] == outer).all())
+
+        return holds(slice(10_000)) and holds(slice(None))
+
+    @cached_property
+    def _starts(self) -> dict[int, int]:
+        others = self._needed[1:]
+        starts = np.cumsum([0, *(self.counts[factor] for factor in others)])
+        return dict(zip(others, starts.tolist(), strict=False))
+
+    @cached_property
+    def _first_inverse(self) -> Array:
+        return 1 / nonzero(self.totals[self._needed[0]])[:, None]
+
+    def _cross_table(self, down: int, along: int) -> Any:
+        """A pair of levels may have several entries. Products add them up, without a sort."""
+        from scipy import sparse  # Slow to import.
+
+        if down == along:
+            return sparse.diags_array(self.totals[down])
+        places = (self.codes[down], self.codes[along])
+        return sparse.coo_array((self.weights, places), (self.counts[down], self.counts[along]))
+
+    @cached_property
+    def _cross(self) -> Any:
+        """The weight that each level of the first factor shares with each of the others'."""
+        from scipy import sparse
+
+        first, *others = self._needed
+        return sparse.hstack([self._cross_table(first, factor) for factor in others])
+
+    @cached_property
+    def _among_others(self) -> Any:
+        from scipy import sparse
+
+        others = self._needed[1:]
+        blocks = [[self._cross_table(down, along) for along in others] for down in others]
+        return sparse.block_array(blocks, format="csr")
+
+    def _times(self, effects: Array) -> Array:
+        """The others' group sums of what these effects leave once the first's means are out."""
+        means = (self._cross @ effects) * self._first_inverse
+        return self._among_others @ effects - self._cross.T @ means
+
+    def _solve(self, sums: Array, allowed: Array) -> Array:
+        """Conjugate gradients on all columns at once. Each stops when it has settled."""
+        inverse = 1 / nonzero(self._among_others.diagonal())[:, None]
+        effects, left = np.zeros_like(sums), sums.copy()
+        direction = left * inverse
+        squares = np.einsum("ij,ij->j", left, direction)
+        for _ in range(_MOST_STEPS):
+            moving = squares > allowed**2
+            if not moving.any():
+                return effects
+            image = self._times(direction)
+            step = moving * squares / nonzero(np.einsum("ij,ij->j", direction, image))
+            effects += step * direction
+            left -= step * image
+            means = left * inverse
+            previous, squares = squares, np.einsum("ij,ij->j", left, means)
+            direction = means + moving * squares / nonzero(previous) * direction
+        raise FitError(f"The group means did not settle in {_MOST_STEPS:,} rounds.")
+
+    def _separate_groups(self) -> int:
+        """Of the two largest factors: each set of rows that shares no level costs one rank."""
+        from scipy import sparse
+        from scipy.sparse.csgraph import connected_components
+
+        first, second = self._needed[:2]
+        # Levels of the second are joined if they meet in one of the first, through its last row.
+        home = np.zeros(self.counts[first], self.codes[second].dtype)
+        home[self.codes[first]] = self.codes[second]
+        ends, size = (home[self.codes[first]], self.codes[second]), self.counts[second]
+
+        def groups(rows: slice) -> int:
+            links = (np.ones(len(ends[0][rows])), (ends[0][rows], ends[1][rows]))
+            found = connected_components(sparse.coo_array(links, (size, size)), directed=False)[0]
+            return int(found) - (size - self.levels[second])
+
+        # If a share of the rows joins every level, the rest cannot part them.
+        stride = len(self.weights) // (20 * size)
+        return 1 if stride > 1 and groups(slice(None, None, stride)) == 1 else groups(slice(None))
+
+    def _further_redundancies(self) -> int:
+        """Of a third factor and beyond. What solving cannot recover of random effects is lost."""
+        if len(self._needed) < 3:
+            return 0
+        totals = self._among_others.diagonal()
+        later = (np.arange(len(totals)) >= self._starts[self._needed[2]]) & (totals > 0)
+        scale = np.sqrt(nonzero(totals))[:, None]
+        random, probes = np.random.default_rng(0), 2 * len(self._needed)
+        while probes <= 2 * _MOST_PROBES:
+            effects = random.standard_normal((len(totals), probes)) / scale
+            allowed = np.full(probes, 0.01 * TOLERANCE * len(totals) ** 0.5)
+            lost = (effects - self._solve(self._times(effects), allowed)) * scale
+            count = int(np.count_nonzero(np.linalg.svd(lost[later], compute_uv=False) > 1e-5))
+            if count < probes - 1:
+                return count
+            probes *= 4
+        raise FitError(f"They repeat each other in more than {_MOST_PROBES:,} ways.")

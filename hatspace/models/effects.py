@@ -1,0 +1,97 @@
+"""What absorbed factors take from each term, level by level. Workers are sent all of this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from geometry.absorption import Leverages
+from geometry.problem import Absorbed
+from hatspace.models.terms import Term
+from hatspace.tables.batch import Batch, Labels
+from solvers.arrays import Array, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Numbers the levels of an absorbed factor alike in every batch.
+
+    A gap, where it is a level, comes last.
+    """
+
+    column: str = ""
+    labels: tuple[str, ...] | None = None
+    """Of a text column."""
+    run: range | None = None
+    """Of whole numbers that lie close together, and so need no search."""
+    values: Array | None = None
+    """Of any other numbers, sorted. For an interaction, the keys that occur."""
+    parts: tuple["Grouping", ...] = ()
+    """Of an interaction."""
+
+    @property
+    def count(self) -> int:
+        known = (self.labels, self.run, self.values)
+        return 1 + next(len(levels) for levels in known if levels is not None)
+
+    def keys(self, batch: Batch) -> Array:
+        """A number for each row, which is the same just where the level is."""
+        if not self.parts:
+            return batch.numbers(self.column)
+        keys = np.zeros(len(batch))
+        for part in self.parts:
+            keys = keys * part.count + part.codes(batch)
+        return keys
+
+    def codes(self, batch: Batch) -> Indices:
+        gap = self.count - 1
+        if self.values is not None:
+            return np.searchsorted(self.values, self.keys(batch))
+        if self.run is not None:
+            return np.fmin(self.keys(batch) - self.run.start, gap).astype(np.intp)
+        column = batch.columns[self.column]
+        if not isinstance(column, Labels):
+            return np.full(len(batch), gap)
+        places = {column.key(label): at for at, label in enumerate(self.labels or ())}
+        codes = [places.get(column.key(name), gap) for name in column.names]
+        return np.array([*codes, gap])[column.codes]
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    groupings: list[Grouping]
+    levels: list[int]
+    """How many of each factor occur."""
+    rank: int
+    terms: tuple[Term, ...]
+    by_level: list[Array]
+    """For each factor, a row per term."""
+    lengths: Array
+    """Of the terms before anything is taken."""
+    left_by_each: Array
+    """For each factor, the share of each term's squares that it would leave by itself."""
+    explained: Array
+    """Compressed rows of what is taken from the terms, about their means."""
+    leverages: Leverages
+    has_exact_leverages: bool
+
+    def codes(self, batch: Batch) -> list[Indices]:
+        return [grouping.codes(batch) for grouping in self.groupings]
+
+    def take_out(self, batch: Batch, terms: Sequence[Term], columns: Array) -> None:
+        """In place. The constant stays, since it carries the weights."""
+        codes = self.codes(batch)
+        for term, column in zip(terms, columns.T, strict=True):
+            if term.column is None:
+                continue
+            at = self.terms.index(term)
+            for levels, effects in zip(codes, self.by_level, strict=True):
+                column[:] -= effects[at].take(levels)
+
+    def absorbed(self, terms: Sequence[Term], target: Term) -> Absorbed:
+        places = [self.terms.index(term) for term in terms]
+        y = self.explained[:, self.terms.index(target)]
+        return Absorbed(self.rank, self.explained[:, places], y)
+
+    def lengths_of(self, terms: Sequence[Term]) -> Array:
+        return self.lengths[[self.terms.index(term) for term in terms]]
