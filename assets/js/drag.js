@@ -16,13 +16,17 @@ export class Drag {
     this.action = null;
   }
 
-  /** `lock` is an index into the picture's axes, "nearest" or "plane". A handle's own lock wins. */
+  /**
+   * `lock` is an index into the picture's axes, "nearest" or "plane". A handle's own lock wins.
+   * With no lock, it moves `within` two directions of its own, if it has them.
+   */
   moveBy(offset, { lock = null, snap = true, byKey = false } = {}) {
     const { stage, handle } = this;
     const room = [stage.surface.width, stage.surface.height];
     const inside = add(this.start, offset).map((value, k) => clamp(value, EDGE, room[k] - EDGE));
     offset = subtract(inside, this.start);
-    const within = (handle.lock ?? lock) === "plane" ? this.plane : null;
+    const unlocked = lock === null ? handle.within : null;
+    const within = (handle.lock ?? lock) === "plane" ? this.plane : unlocked;
     const axis = within ? null : this.#axis(lock, offset);
     const directions = within ?? (axis && [axis]);
     const step = directions ? this.#along(directions, offset) : stage.surface.fromScreen(offset);

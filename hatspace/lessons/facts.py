@@ -120,6 +120,7 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "marginA": lambda s: s.region and s.region.margins[0],
     "refits": lambda s: s.scene.view.refits,
     "inside": lambda s: s.region and refits_inside(s, s.region),
+    "percentExpected": lambda s: s.region and 100 * s.region.expected_inside,
     "lengthA": lambda s: _size(_X(s)[:, 0]),
     "qA": lambda s: gram_schmidt(_X(s))[0][:, 0],
     "Q": lambda s: gram_schmidt(_X(s))[0],

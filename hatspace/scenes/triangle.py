@@ -44,6 +44,9 @@ def draw_triangle(picture: Picture, study: Study, nested: Nested) -> None:
     if min(np.linalg.norm(full - small), np.linalg.norm(y - full)) > SEEN:
         draw_corner(picture, full, y, small)
 
+    if nested.df > 1 and np.linalg.norm(small - origin) <= SEEN:
+        _keep_y_in_plane(picture, np.array([full - small, y - full]))
+
     ends = {"tested": (small, full), "residual": (full, y), "total": (small, y)}
     colours = {"tested": "fit", "residual": "residual", "total": "guess"}
     for name, (squares, df) in sides_of(nested).items():
@@ -55,6 +58,14 @@ def draw_triangle(picture: Picture, study: Study, nested: Nested) -> None:
     if nested.angle is not None:
         along = study.frame.coordinates(nested.tested[:, 0]) @ placement.rotation
         _draw_angle(picture, small, along / np.linalg.norm(along), y - full, nested.angle)
+
+
+def _keep_y_in_plane(picture: Picture, legs: Array) -> None:
+    """Depth is a second tested direction here, so a free drag could never close the triangle."""
+    lengths = np.linalg.norm(legs, axis=1, keepdims=True)
+    for handle in picture.handles:
+        if handle["name"] == "y" and lengths.min() > 0:
+            handle["within"] = (legs / lengths).tolist()
 
 
 def _draw_angle(picture: Picture, corner: Array, along: Array, up: Array, degrees: float) -> None:

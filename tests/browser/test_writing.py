@@ -76,7 +76,7 @@ def test_the_pictures_of_inference_follow_real_gestures(page):
     page.act(type="open_example", value="study").choose("What to show", "Why overlap")
     assert ellipse() == pytest.approx(-np.cos(np.radians(angle(page))), abs=0.01)
     slider = page.find("#fit-options input").rect
-    page.drag([slider["x"] + slider["width"] - 8, slider["y"] + 8], [-0.12 * slider["width"], 0])
+    page.drag([slider["x"] + slider["width"] - 8, slider["y"] + 8], [-0.54 * slider["width"], 0])
     assert ellipse() == pytest.approx(-np.cos(np.radians(angle(page))), abs=0.01)
     assert "neither t" in page.text("#notice")
     page.press("Shake").says("#notice", "of 100 refits")
@@ -85,6 +85,13 @@ def test_the_pictures_of_inference_follow_real_gestures(page):
 def angle(page):
     first, second, _ = page.scene["data"]["columns"].values()
     return np.degrees(np.arccos(np.corrcoef(first, second)[0, 1]))
+
+
+def test_dragging_y_above_the_mean_closes_the_anova_triangle(page):
+    page.resize(1024, 768).open("lessons").act(type="go_to_step", name="t-and-f", step=3)
+    across = page.centre('[data-point="origin"]')[0] - page.handle("y")[0]
+    page.drag("y", [across, 0])
+    page.says("#step", "✓ Reached")
 
 
 def test_one_setting_changes_the_notation_on_every_page(page):

@@ -94,4 +94,6 @@ def sliders(study: Study) -> list[Slider]:
     ):
         return []
     power = math.log10(max(angle, 1e-9))
-    return [Slider("gap", "Close the angle", {"type": "set_gap"}, power, (-7, 2, "any"))]
+    # Under a degree the ellipse is a line, while rounding starts to show only far below that.
+    least = min(power, 0) if study.inference == "region" else -7
+    return [Slider("gap", "Close the angle", {"type": "set_gap"}, power, (least, 2, "any"))]
