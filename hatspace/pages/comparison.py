@@ -1,5 +1,6 @@
 """A remedy's before and after, in words and figures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
@@ -27,7 +28,10 @@ _DUST = 1e-20
 
 @dataclass(frozen=True)
 class Comparison:
-    headlines: list[tuple[str, str, str]]
+    worst_vif: list[float]
+    """Before and after, as are the next two."""
+    held_out_error: list[float]
+    r_squared: list[float | None]
     remarks: list[str]
     formulas: list[str]
     listing: Listing
@@ -35,7 +39,17 @@ class Comparison:
     treated: list[Finding]
     """What was found at first and is found no longer, which is why the remedy was applied."""
 
-    def described(self) -> list[Element]:
+    @property
+    def headlines(self) -> list[tuple[str, str, str]]:
+        """Without the figures that neither side has."""
+        shown = [
+            ("Worst VIF", *_both(self.worst_vif, 3)),
+            ("Cross-validated error", *_both(self.held_out_error, 4)),
+            ("R²", *_both(self.r_squared, 4)),
+        ]
+        return [line for line in shown if set(line[1:]) != {number(None)}]
+
+    def summary(self) -> list[Element]:
         changes = (
             tag("p", tag("span", label, class_="quiet"), tag("b", f"{before} → {after}"))
             for label, before, after in self.headlines
@@ -45,6 +59,11 @@ class Comparison:
             tag("div", *changes, class_="changes"),
             tag("p", " ".join(self.remarks)),
             *(tag("code", formula) for formula in self.formulas),
+        ]
+
+    def described(self) -> list[Element]:
+        return [
+            *self.summary(),
             document.listing(self.listing),
             tag("h3", "Found before the remedy"),
             tag("p", self.first_verdict),
@@ -65,30 +84,35 @@ def compare(after: Study) -> Comparison | None:
     model = scene.baseline.model if scene.baseline else after.plan.model
     if model == after.plan.model and scene.method.name not in SHRINKING:
         return None
-    before = after.of(replace(scene, model=model, method=Method()))
+    return side_by_side(after.of(replace(scene, model=model, method=Method())), after)
+
+
+def side_by_side(before: Study, after: Study) -> Comparison:
     studies = (before, after)
     estimates = [linear_estimates(study.problem, study.fit) for study in studies]
     gaps = before.plan.gaps | after.plan.gaps
     errors = [_without_dust(study, held_out_error(study, gaps)) for study in studies]
     worst = [max(found.values(), default=np.nan) for found in map(_inflations, studies, estimates)]
     fits = [study.problem.r_squared(study.squares) for study in studies]
-    headlines = [
-        ("Worst VIF", number(worst[0], 3), number(worst[1], 3)),
-        ("Cross-validated error", number(errors[0]), number(errors[1])),
-        ("R²", number(fits[0]), number(fits[1])),
-    ]
     formulas = [_formula(edit) for edit in after.sources.combinations]
     first = before.report
     still_found = {(found.kind, found.features) for found in after.report.findings}
     treated = [found for found in first.findings if (found.kind, found.features) not in still_found]
     remarks = [*_costs(before, after), _on_prediction(*errors)]
+    if not first.has_target:
+        errors, remarks = [np.nan, np.nan], []
     if first.verdict.level == "leak" and after.report.verdict.level != "leak":
         remarks.append("The figures before were flattered by the leak.")
     centred = after.problem.has_intercept
     if centred and worst[1] >= ALARM and after.report.verdict.level == "clean":
         remarks.append("The high VIFs that remain come of powers or products, and do no harm.")
     listing = _listing(studies, estimates)
-    return Comparison(headlines, remarks, formulas, listing, first.verdict.headline, treated)
+    headline = first.verdict.headline
+    return Comparison(worst, errors, fits, remarks, formulas, listing, headline, treated)
+
+
+def _both(figures: Sequence[float | None], digits: int) -> tuple[str, str]:
+    return number(figures[0], digits), number(figures[1], digits)
 
 
 def _without_dust(study: Study, error: float) -> float:

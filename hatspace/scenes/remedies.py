@@ -1,11 +1,14 @@
 """Actions that treat collinearity. Each remembers the fit before the first of them."""
 
 from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
 
 from hatspace.errors import InputError
 from hatspace.models.model import Scaling
 from hatspace.scenes.methods import SHRINKING
-from hatspace.scenes.scene import Baseline, Method, Positive, Scene
+from hatspace.scenes.scene import Baseline, Method, Positive, Pruning, Scene
 from hatspace.scenes.settings import with_model
 from hatspace.scenes.study import Study
 from hatspace.tables.header import distinct
@@ -51,6 +54,22 @@ def use_components(study: Study, value: int | None = None) -> Scene:
 
 def use_least_squares(study: Study) -> Scene:
     return _remedied(study, replace(study.scene, method=Method()))
+
+
+def toggle_pruning(study: Study) -> Scene:
+    return study.scene.with_view(pruning=None if study.scene.view.pruning else Pruning())
+
+
+def set_max_vif(study: Study, value: Annotated[float, Field(gt=1, le=1e100)]) -> Scene:
+    pruning = study.scene.view.pruning or Pruning()
+    return study.scene.with_view(pruning=replace(pruning, max_vif=value))
+
+
+def toggle_kept(study: Study, value: str) -> Scene:
+    pruning = study.scene.view.pruning or Pruning()
+    chosen = set(pruning.keep) ^ {value}
+    keep = tuple(name for name in study.plan.features if name in chosen)
+    return study.scene.with_view(pruning=replace(pruning, keep=keep))
 
 
 def put_back(study: Study, column: str) -> Scene:

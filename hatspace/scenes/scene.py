@@ -96,6 +96,14 @@ class Framing:
 
 
 @dataclass(frozen=True)
+class Pruning:
+    """The settings of Prune, while its panel is open."""
+
+    max_vif: Annotated[float, Field(gt=1, le=1e100)] = 10.0
+    keep: Annotated[tuple[str, ...], Field(max_length=limits.TERMS)] = ()
+
+
+@dataclass(frozen=True)
 class View:
     pair: Annotated[tuple[str, ...], Field(max_length=2)] = ()
     """The terms to draw. Empty means the first that suit."""
@@ -111,6 +119,7 @@ class View:
     """The features that the smaller of two models lacks. None means the last one."""
     refits: Annotated[int, Field(ge=0, le=MOST_REFITS)] = 0
     notation: Notation = "algebra"
+    pruning: Pruning | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dash.development.base_component import Component
 
 from geometry.remedies import tuned_components
 from hatspace.pages.controls import Action, aria, button, choice, row
+from hatspace.pages.diagnose.pruning_panel import pruning_panel
 from hatspace.scenes.methods import SHRINKING
 from hatspace.scenes.study import Study
 from hatspace.wording import distinct_labels
@@ -28,11 +29,13 @@ def remedies_panel(study: Study) -> list[Component]:
         counts = [(count, f"keep {count} of {most}") for count in range(most + 1)]
         action = {"type": "use_components"}
         parts.append(choice("Components to keep", action, counts, min(kept, most)))
+    is_open = scene.view.pruning is not None
+    parts.append(button("Prune…", {"type": "toggle_pruning"}, **aria(expanded=is_open)))
     parts.append(html.Span("Drop and Combine stand beside each finding.", className="grow quiet"))
     if scene.baseline or scene.method.name in SHRINKING:
         parts.append(button("Clear all", {"type": "clear_remedies"}))
     changes = _changed_features(study)
-    return [row(*parts), row(*changes, hidden=not changes)]
+    return [row(*parts), row(*changes, hidden=not changes), *pruning_panel(study)]
 
 
 def _switch(label: str, on: bool, use: Action, remove: Action) -> Component:
