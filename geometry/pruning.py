@@ -27,56 +27,50 @@ class Drop(NamedTuple):
 
 @dataclass(eq=False)
 class Pruner:
-    bases: Bases
-    """Of two features that tie, the later goes."""
+    features: list[str]
+    """Of two that tie, the later goes."""
     limit: float
     keep: Collection[str]
     parts: Mapping[str, Collection[str]]
     """For each product, all that it is made of. They stay as long as it does."""
     gone: set[str] = field(default_factory=set)
 
-    def drops(self, redundancy: Redundancy) -> list[Drop]:
-        """`redundancy` holds the exact relations among `bases`, and is used up."""
-        found = []
-        for drop in self._exact_then_near(redundancy):
+    def exact_drops(self, lacking: Collection[str], redundancy: Redundancy) -> Iterator[Drop]:
+        """`lacking` have fewer dimensions than terms. `redundancy` is left with no relation."""
+        while drop := self._exact_drop(lacking, redundancy):
+            redundancy.remove(drop.feature)
             self.gone.add(drop.feature)
-            found.append(drop)
-        return found
-
-    def _exact_then_near(self, redundancy: Redundancy) -> Iterator[Drop]:
-        while constants := [name for name in self._free() if not self.bases[name].size]:
-            yield Drop(constants[-1], np.inf)
+            yield drop
         while redundancy.weights:
-            if drop := self._exact_drop(redundancy):
-                redundancy.remove(drop.feature)
-                yield drop
-            else:
-                redundancy.shed(next(iter(redundancy.weights)))
-        yield from self._near_drops(redundancy.bases)
+            redundancy.shed(next(iter(redundancy.weights)))
 
-    def _exact_drop(self, redundancy: Redundancy) -> Drop | None:
+    def near_drops(self, independent: Bases) -> Iterator[Drop]:
+        dual: Dual | None = None
+        while left := {name: basis for name, basis in independent.items() if name not in self.gone}:
+            if dual is None:
+                dual = Dual.of(left)
+                highest = max(map(dual.inflation, left))
+            if not (drop := self._near_drop(dual, left)):
+                return
+            self.gone.add(drop.feature)
+            yield drop
+            dual = dual.without(drop.feature) if drop.inflation * _STALE > highest else None
+
+    def _exact_drop(self, lacking: Collection[str], redundancy: Redundancy) -> Drop | None:
         """One that loses nothing, if there is one, and then the weightiest in the relations."""
 
         def fitness(name: str) -> tuple[bool, int, float]:
             weights = redundancy.weights[name]
             return redundancy.is_implied(name), -len(weights), settled(float(np.sum(weights**2)))
 
-        if tied := [name for name in reversed(self._free()) if name in redundancy.weights]:
+        free = self._free()[::-1]
+        if name := next((name for name in free if name in lacking), None):
+            return Drop(name, np.inf)
+        if tied := [name for name in free if name in redundancy.weights]:
             return Drop(max(tied, key=fitness), np.inf)
-        blocked = [name for name in redundancy.weights if name not in self._fixed()]
+        staying = self.fixed | self.gone
+        blocked = [name for name in (*lacking, *redundancy.weights) if name not in staying]
         return Drop(self._product_over(blocked[0]), np.inf, blocked[0]) if blocked else None
-
-    def _near_drops(self, independent: Bases) -> Iterator[Drop]:
-        while left := {name: basis for name, basis in independent.items() if name not in self.gone}:
-            dual = Dual.of(left)
-            highest = max(map(dual.inflation, left))
-            while (drop := self._near_drop(dual, left)) and drop.inflation * _STALE > highest:
-                if drop.feature in dual.places:
-                    dual = dual.without(drop.feature)
-                yield drop
-            if drop is None:
-                return
-            yield drop
 
     def _near_drop(self, dual: Dual, bases: Bases) -> Drop | None:
         over = {
@@ -86,7 +80,7 @@ class Pruner:
         free = [name for name in self._free() if name in dual.places]
         if name := next((name for name in worst_first if name in free), None):
             return Drop(name, over[name])
-        fixed = self._fixed()
+        fixed = self.fixed
         for name in worst_first:
             staying = {name, *fixed, *self.parts.get(name, ())}
             least = inflations({n: basis for n, basis in bases.items() if n in staying})[name]
@@ -97,7 +91,8 @@ class Pruner:
                 return Drop(self._product_over(name), over[name], name)
         return None
 
-    def _fixed(self) -> set[str]:
+    @property
+    def fixed(self) -> set[str]:
         """Those that can never go."""
         return set(self.keep).union(*(self.parts.get(name, ()) for name in self.keep))
 
@@ -105,7 +100,7 @@ class Pruner:
         """Those that can go now."""
         needed = (parts for product, parts in self.parts.items() if product not in self.gone)
         held = self.gone.union(self.keep, *needed)
-        return [name for name in self.bases if name not in held]
+        return [name for name in self.features if name not in held]
 
     def _product_over(self, name: str) -> str:
         return next(other for other in reversed(self._free()) if name in self.parts.get(other, ()))

@@ -26,6 +26,8 @@ def diagnose(
 ) -> "Report":
     """Find which columns overlap, in a path, an array, a dict of arrays, or a data frame.
 
+    A fitted statsmodels result is audited with its own names and weights.
+
     `target` is a name, or its values, or None to screen the features alone. `reading` takes the
     command line's reading options, such as `factors` and `missing`.
 
@@ -79,7 +81,7 @@ def _request(
     data, name = named(data, target)
     chosen = None if features is None else _names(features)
     degrees = [(str(column), power) for column, power in (degree or {}).items()]
-    return data, Request(name, chosen, _names(exclude), intercept, degrees)
+    return data, Request(name, chosen, _names(exclude), intercept, (*degrees,))
 
 
 def _names(given: Names | None) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hatspace.errors import InputError
+from hatspace.fitted import is_fitted, read_fitted
 from hatspace.models.model import Model
 from hatspace.models.plan import default_target
 from hatspace.models.untargeted import NO_TARGET, without_target
@@ -24,6 +25,12 @@ class Request:
 
     def read(self, data: Any, options: ReadOptions) -> tuple[Table, Model]:
         """With no target, the model is of the features alone."""
+        if is_fitted(data):
+            if self != Request() or options != ReadOptions():
+                raise InputError(
+                    "A fitted model brings its own target and features. Pass it alone."
+                )
+            return read_fitted(data)
         table = self._table(data, options)
         if self.target is None:
             return without_target(table), self._model(table, NO_TARGET)

@@ -51,16 +51,29 @@ def whole_inflations(case: Case, bases: Bases, apart: bool) -> dict[str, tuple[f
     dual, found = Dual.of(bases), {}
     for name, basis in bases.items():
         parents = case.terms_of(sorted(case.ancestors([name]))) if apart else []
-        terms = [*case.plan.places[name], *parents]
-        before = case.problem.whole_working[:, terms] @ _weights(
-            case.columns.working[:, terms], basis
-        )
-        if parents:
-            held = case.problem.whole_working[:, parents]
-            before = before - held @ _weights(held, before)
-        factor = upper_factor(before)
+        factor = _before_absorbing(case, name, basis, parents)
         found[name] = largest_square(factor), largest_square(factor @ dual.rows[dual.places[name]])
     return found
+
+
+def at_true_lengths(case: Case, bases: Bases) -> Bases:
+    """As what is left of orthonormal columns, so that their inflations count what was absorbed."""
+    if not case.problem.absorbed:
+        return bases
+    return {
+        name: basis @ np.linalg.inv(_before_absorbing(case, name, basis, []))
+        for name, basis in bases.items()
+    }
+
+
+def _before_absorbing(case: Case, name: str, basis: Array, parents: list[int]) -> Array:
+    """The triangular factor of the columns that this basis is left of, apart from `parents`."""
+    terms = [*case.plan.places[name], *parents]
+    before = case.problem.whole_working[:, terms] @ _weights(case.columns.working[:, terms], basis)
+    if parents:
+        held = case.problem.whole_working[:, parents]
+        before = before - held @ _weights(held, before)
+    return upper_factor(before)
 
 
 def mostly_swallowed(

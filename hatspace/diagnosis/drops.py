@@ -7,7 +7,7 @@ from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.findings import Finding
 from hatspace.wording import counted, listed, number
 
-_COSTLY = 0.1
+COSTLY = 0.1
 """Drops that together take more than this from R², and more than luck would, are not offered."""
 _LITTLE_LOST = "the rest carry most of the same information"
 
@@ -31,7 +31,7 @@ def is_costly(case: Case, names: list[str], before: float, after: float, partly:
     fit = case.problem.r_squared(case.problem.least_squares)
     unexplained = 1 - (fit or 0.0) + before
     by_luck = len(case.terms_of(names)) * unexplained / max(case.problem.spare_rows, 1)
-    return after - before > max(_COSTLY * (unexplained if partly else 1), 4 * by_luck, 1e-9)
+    return after - before > max(COSTLY * (unexplained if partly else 1), 4 * by_luck, 1e-9)
 
 
 def effect_on_fit(case: Case, share: float, lost_already: float = 0.0) -> str:

@@ -42,7 +42,7 @@ def standalone_page(report: Report, remedies: Sequence[Element] = ()) -> str:
     title = tag("h1", report.title)
     body = tag(
         "body",
-        tag("main", title, _body(report, remedies, with_charts=True)),
+        tag("main", title, _body(_parts(report, remedies, with_charts=True))),
         tag("script", PLOTLY_JS.read_text(encoding="utf-8")),
         tag("script", drawing),
     )
@@ -51,7 +51,11 @@ def standalone_page(report: Report, remedies: Sequence[Element] = ()) -> str:
 
 def notebook_fragment(report: Report) -> str:
     """Without the charts, whose script would add megabytes to the notebook for each report."""
-    return as_html(tag("style", _style())) + as_html(_body(report, (), with_charts=False))
+    return in_notebook(*_parts(report, (), with_charts=False))
+
+
+def in_notebook(*parts: Element) -> str:
+    return as_html(tag("style", _style())) + as_html(_body(parts))
 
 
 def _style() -> str:
@@ -59,7 +63,12 @@ def _style() -> str:
     return theme_css(".hatspace-report", "light") + sheet
 
 
-def _body(report: Report, remedies: Sequence[Element], with_charts: bool) -> Element:
+def _body(parts: Sequence[Element]) -> Element:
+    # The last two classes stop a notebook from reading dollar signs in names as maths.
+    return tag("div", *parts, class_="report hatspace-report tex2jax_ignore mathjax_ignore")
+
+
+def _parts(report: Report, remedies: Sequence[Element], with_charts: bool) -> list[Element]:
     charts = [
         tag(
             "section",
@@ -70,14 +79,11 @@ def _body(report: Report, remedies: Sequence[Element], with_charts: bool) -> Ele
         for name, chart in CHARTS.items()
         if with_charts
     ]
-    return tag(
-        "div",
+    return [
         document.verdict(report),
         *document.findings(report),
         *document.remarks(report),
-        tag("section", *remedies) if remedies else None,
+        *([tag("section", *remedies)] if remedies else []),
         *charts,
         *(tag("section", *document.titled(table)) for table in listings(report).values()),
-        # The last two stop a notebook from reading dollar signs in names as maths.
-        class_="report hatspace-report tex2jax_ignore mathjax_ignore",
-    )
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,15 @@ class Report:
     def has_target(self) -> bool:
         return self.plan.model.target != NO_TARGET
 
+    def require_target(self) -> None:
+        if not self.has_target:
+            raise InputError("This is about the features alone, so there are no coefficients.")
+
+    @property
+    def drops(self) -> list[str]:
+        """All that the findings offer to drop."""
+        return list(dict.fromkeys(name for found in self.findings for name in found.drops))
+
     @property
     def level(self) -> Level:
         return self.verdict.level
@@ -99,7 +109,7 @@ class Report:
         """Plain values, as `--json` prints them. `fitted` adds a figure or two for every row."""
         names, estimates, conditioning = self.plan.names, self.estimates, self.conditioning
         lows, highs = (
-            _plain(estimates.coefficients + sign * estimates.margins) for sign in (-1, 1)
+            plain_numbers(estimates.coefficients + sign * estimates.margins) for sign in (-1, 1)
         )
         result = {
             "file": self.table.name or None,
@@ -108,19 +118,21 @@ class Report:
             "rows_used": self.problem.design.samples,
             "rank": self.problem.rank,
             "r_squared": self.r_squared,
-            "coefficients": dict(zip(names, _plain(estimates.coefficients), strict=True)),
-            "standard_errors": dict(zip(names, _plain(estimates.standard_errors), strict=True)),
+            "coefficients": dict(zip(names, plain_numbers(estimates.coefficients), strict=True)),
+            "standard_errors": dict(
+                zip(names, plain_numbers(estimates.standard_errors), strict=True)
+            ),
             "intervals": {
                 name: None if low is None else [low, high]
                 for name, low, high in zip(names, lows, highs, strict=True)
             },
-            "vif": dict(zip(self.vif, _plain(self.vif.values()), strict=True)),
+            "vif": dict(zip(self.vif, plain_numbers(self.vif.values()), strict=True)),
             "adjusted_vif": dict(
-                zip(self.adjusted_vif, _plain(self.adjusted_vif.values()), strict=True)
+                zip(self.adjusted_vif, plain_numbers(self.adjusted_vif.values()), strict=True)
             ),
-            "condition_indices": _plain(conditioning.indices),
+            "condition_indices": plain_numbers(conditioning.indices),
             "variance_proportions": conditioning.proportions.tolist(),
-            "centred_condition_indices": _plain(conditioning.centred_indices),
+            "centred_condition_indices": plain_numbers(conditioning.centred_indices),
             "dependencies": [
                 {
                     "columns": [names[term] for term in finding.terms],
@@ -140,7 +152,7 @@ class Report:
                 {
                     "row": row.row,
                     "leverage": row.leverage,
-                    "cooks_distance": _plain([row.cooks_distance])[0],
+                    "cooks_distance": plain_numbers([row.cooks_distance])[0],
                 }
                 for row in self.rows
             ],
@@ -159,8 +171,7 @@ class Report:
         """A row for each term, as a frame of "polars", "pandas" or "pyarrow"."""
         from hatspace.diagnosis.frames import coefficient_frame
 
-        if not self.has_target:
-            raise InputError("This report is on the features alone, so it has no coefficients.")
+        self.require_target()
         return coefficient_frame(self.plan.names, self.estimates, library)
 
     def vif_frame(self, library: str = "polars") -> Any:
@@ -181,9 +192,9 @@ class Report:
         return notebook_fragment(self)
 
     def __repr__(self) -> str:
-        from hatspace.diagnosis.terminal import as_text
+        from hatspace.diagnosis.terminal import print_report, printed
 
-        return as_text(self)
+        return printed(partial(print_report, self))
 
 
 def make_report(table: Table, model: Model, remedied: bool = False) -> Report:
@@ -241,5 +252,6 @@ def _vif_by_feature(
     return vif, adjusted
 
 
-def _plain(values: Iterable[float]) -> list[float | None]:
-    return [float(value) if np.isfinite(value) else None for value in values]
+def plain_numbers(values: Iterable[float | None]) -> list[float | None]:
+    """For strict JSON."""
+    return [None if value is None or not np.isfinite(value) else float(value) for value in values]

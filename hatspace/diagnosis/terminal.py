@@ -3,6 +3,8 @@
 import codecs
 import io
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -11,7 +13,7 @@ from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from hatspace.diagnosis.findings import by_prominence
+from hatspace.diagnosis.findings import Finding, by_prominence
 from hatspace.diagnosis.listings import Listing, cross_listing, listings
 from hatspace.diagnosis.report import Report
 
@@ -32,35 +34,57 @@ _IN_ASCII = str.maketrans(
 )  # fmt: skip
 
 
-def print_report(report: Report, console: Console) -> None:
-    def show(content: RenderableType, indent: int = 0) -> None:
-        lines = console.render_lines(Padding(content, (0, 0, 0, indent)), pad=False)
-        console.print(Segments(part for line in lines for part in _trimmed(line)), end="")
+@dataclass(frozen=True)
+class Printer:
+    console: Console
 
-    def line(text: str, style: str = "", indent: int = 0) -> None:
+    def line(self, text: str, style: str = "", indent: int = 0) -> None:
         if text:
-            show(_text(text, console, style), indent)
+            self._show(_text(text, self.console, style), indent)
 
-    def heading(text: str) -> None:
-        console.print()
-        line(text, "bold")
+    def unbroken(self, text: str) -> None:
+        """On one line however long, to be copied."""
+        self.console.print(_text(text, self.console, "cyan"), soft_wrap=True)
 
-    verdict = report.verdict
-    line(verdict.headline, f"bold {_COLOURS[verdict.level]}")
-    line(verdict.advice, "bold")
-    for caution in verdict.cautions:
-        line(caution, "yellow")
-    line(verdict.detail)
-    line(report.basis, "dim")
+    def heading(self, text: str) -> None:
+        self.console.print()
+        self.line(text, "bold")
+
+    def listing(self, listing: Listing) -> None:
+        if listing.rows:
+            self.heading(listing.title)
+            self._show(_table(listing, self.console))
+            self.line(listing.caption, "dim")
+
+    def verdict(self, report: Report) -> None:
+        verdict = report.verdict
+        self.line(verdict.headline, f"bold {_COLOURS[verdict.level]}")
+        self.line(verdict.advice, "bold")
+        for caution in verdict.cautions:
+            self.line(caution, "yellow")
+        self.line(verdict.detail)
+        self.line(report.basis, "dim")
+
+    def finding(self, finding: Finding) -> None:
+        self.heading(finding.title)
+        self.line(finding.equation or "", "cyan", 2)
+        self.line(finding.explanation, indent=2)
+        if finding.cross_table:
+            self._show(_table(cross_listing(finding.cross_table), self.console), 2)
+        self.line(finding.joint.as_joint_test if finding.joint else "", indent=2)
+        self.line(finding.advice, indent=2)
+
+    def _show(self, content: RenderableType, indent: int = 0) -> None:
+        lines = self.console.render_lines(Padding(content, (0, 0, 0, indent)), pad=False)
+        self.console.print(Segments(part for line in lines for part in _trimmed(line)), end="")
+
+
+def print_report(report: Report, console: Console) -> None:
+    printer = Printer(console)
+    printer.verdict(report)
     in_full, in_brief = by_prominence(report.findings)
     for finding in in_full:
-        heading(finding.title)
-        line(finding.equation or "", "cyan", 2)
-        line(finding.explanation, indent=2)
-        if finding.cross_table:
-            show(_table(cross_listing(finding.cross_table), console), 2)
-        line(finding.joint.as_joint_test if finding.joint else "", indent=2)
-        line(finding.advice, indent=2)
+        printer.finding(finding)
     groups = {
         "Milder overlap": [finding.brief for finding in in_brief],
         "Not a problem": report.false_alarms,
@@ -68,19 +92,16 @@ def print_report(report: Report, console: Console) -> None:
     }
     for title, remarks in groups.items():
         if remarks:
-            heading(title)
+            printer.heading(title)
             for remark in remarks:
-                line(remark, indent=2)
+                printer.line(remark, indent=2)
     for listing in listings(report).values():
-        if listing.rows:
-            heading(listing.title)
-            show(_table(listing, console))
-            line(listing.caption, "dim")
+        printer.listing(listing)
 
 
-def as_text(report: Report) -> str:
+def printed(print_to: Callable[[Console], None]) -> str:
     text = io.StringIO()
-    print_report(report, Console(file=text, width=100, force_jupyter=False, color_system=None))
+    print_to(Console(file=text, width=100, force_jupyter=False, color_system=None))
     return text.getvalue()
 
 

@@ -9,15 +9,15 @@ from geometry.inference import least_squares_estimates, worst_inflation
 from geometry.overlap import ALARM
 from geometry.pruning import Drop, Pruner
 from geometry.redundancy import gains_in_turn
+from hatspace.diagnosis.absorbed import at_true_lengths
 from hatspace.diagnosis.case import Case
+from hatspace.diagnosis.drops import COSTLY
 from hatspace.diagnosis.listings import Listing
 from hatspace.diagnosis.search import too_few_rows
 from hatspace.errors import InputError
 from hatspace.scenes import remedies
 from hatspace.scenes.study import Study
 from hatspace.wording import counted, listed, number
-
-COSTLY = 0.1
 
 
 class Step(NamedTuple):
@@ -80,8 +80,6 @@ def pruning_steps(study: Study, max_vif: float, keep: Sequence[str]) -> Steps:
         case = Case(
             study.table, study.plan, study.problem, estimates.inflation, min(max_vif, ALARM)
         )
-        if steps and steps[-1].rows == case.columns.samples:
-            break
         if not (drops := _drops(case, max_vif, keep)):
             break
         steps += _with_fits(case, drops)
@@ -89,7 +87,10 @@ def pruning_steps(study: Study, max_vif: float, keep: Sequence[str]) -> Steps:
         study = study.of(remedies.drop(study, tuple(drop.feature for drop in drops)))
     places = study.plan.places.items()
     left = {name: worst_inflation(study.problem, estimates, terms) for name, terms in places}
-    over = {name: value for name, value in left.items() if value >= max_vif}
+    staying = {*keep, *case.ancestors(keep)}
+    over = {name: value for name, value in left.items() if value >= max_vif and name in staying}
+    if case.columns.centred and not study.plan.model.intercept:
+        remarks.append("These VIFs are centred, since a factor's levels stand for an intercept.")
     if steps and (regained := case.columns.samples - steps[0].rows):
         remarks.append(
             f"The drops bring back {counted(regained, 'row')} with gaps, on which the VIFs were "
@@ -105,7 +106,16 @@ def _drops(case: Case, max_vif: float, keep: Sequence[str]) -> list[Drop]:
             "only luck could choose what to drop. Choose fewer features first, or use ridge."
         )
     parts = {name: ancestors for name in case.features if (ancestors := case.ancestors([name]))}
-    return Pruner(case.bases, max_vif, keep, parts).drops(case.redundancy())
+    pruner, redundancy = Pruner(case.features, max_vif, keep, parts), case.redundancy()
+    lacking = [name for name in case.undetermined if _lacks_dimensions(case, name)]
+    exact = list(pruner.exact_drops(lacking, redundancy))
+    return [*exact, *pruner.near_drops(at_true_lengths(case, redundancy.bases))]
+
+
+def _lacks_dimensions(case: Case, name: str) -> bool:
+    """As a constant does, or what absorbed factors swallow. Centring takes one from all levels."""
+    levels, terms = case.plan.levels.get(name), case.plan.places[name]
+    return case.bases[name].shape[1] < (len(levels) - 1 if levels else len(terms))
 
 
 def _with_fits(case: Case, drops: list[Drop]) -> list[Step]:
