@@ -22,9 +22,9 @@ _SEEDS = range(10)
 
 
 def folder_faults(folder: Path) -> dict[str, list[str]]:
-    """By file name, with an empty list for a sound lesson."""
+    """By file name, with an empty list for a sound lesson. One file may stand for the folder."""
     faults = {}
-    for file in lesson_files(folder):
+    for file in [folder] if folder.is_file() else lesson_files(folder):
         try:
             source = read_lesson(file)
         except InputError as error:
@@ -72,8 +72,7 @@ def _faults(step: Step, place: LessonPlace) -> Iterator[str]:
         # Replayed as it is, since `advance` would mend a false claim by starting again.
         shown = start.of(replace(replayed(start, step.on_reveal), lesson=advance(start, 1).lesson))
         yield from _broken((*step.claims, *step.answer_claims), shown, "after the reveal")
-    formula = f"${step.formula}$" if step.formula else ""
-    yield from faults_in([step.answer, formula], Facts(shown))
+    yield from faults_in([step.answer], Facts(shown), step.formula)
     moved = shown.of(replayed(shown, step.gesture))
     if step.gesture:
         yield from _broken((*step.claims, *step.answer_claims), moved, "after the gesture")

@@ -1,20 +1,27 @@
 """Judging a student's answer, and giving each student numbers of their own."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
 from hatspace.errors import InputError
+from hatspace.lessons.facts import SHOWN_AS_ZERO
 from hatspace.lessons.working import MOST_ROWS
 from hatspace.scenes.scene import Scene
 from hatspace.scenes.study import Study
-from hatspace.wording import MINUS, counted
+from hatspace.wording import counted
 from solvers.arrays import Array
 
-_NUMBER = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?)", re.IGNORECASE)
+_DECIMAL = r"[+-]?(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,2})?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:(%)|/({_DECIMAL}))?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+%?")
+_COUNTS_BELOW = 1000
+"""A whole number under this, such as a rank or degrees of freedom, is wanted exactly."""
 _FAIR_DIGITS = 2
 _TRIES = 200
 
@@ -33,8 +40,19 @@ def judge(attempt: str, truth: Array) -> Judgement:
     """
     if np.isnan(truth).any():
         return Judgement(False, "This scene has no such number. Reset brings back the step.")
-    tidy = re.sub(r"\s*/\s*", "/", attempt.replace(MINUS, "-"))
-    entries = re.sub(r"[()\[\],;°]", " ", tidy).split()
+    tidy = re.sub(r"[–−]", "-", attempt)
+    tidy = re.sub(r"(?<=[-+/])\s+|\s+(?=[/%])", "", tidy).strip()
+    readings = [tidy]
+    # Where one number is wanted, a comma separates nothing.
+    if truth.size == 1 and (_THOUSANDS.fullmatch(tidy) or _DECIMAL_COMMA.fullmatch(tidy)):
+        readings = [tidy.replace(",", "")] if _THOUSANDS.fullmatch(tidy) else []
+        readings += [tidy.replace(",", ".")] if _DECIMAL_COMMA.fullmatch(tidy) else []
+    judgements = [_judge_reading(reading, truth) for reading in readings]
+    return max(judgements, key=lambda judgement: judgement.is_right)
+
+
+def _judge_reading(text: str, truth: Array) -> Judgement:
+    entries = re.sub(r"[()\[\],;°]", " ", text).split()
     if not entries or not all(map(_NUMBER.fullmatch, entries)):
         return Judgement(False, "Type numbers such as 2, -0.86 or 6/7, with commas between them.")
     if len(entries) != truth.size:
@@ -52,15 +70,24 @@ def judge(attempt: str, truth: Array) -> Judgement:
     return Judgement(True, "Right.")
 
 
-def _mark(entry: str, value: float) -> str:
-    miss = abs(float(Fraction(entry)) - value)
-    slack = 1e-9 * abs(value) + 1e-12
+def _mark(entry: str, value: float) -> Literal["right", "coarse", "wrong"]:
+    top, percent, bottom = _NUMBER.findall(entry)[0]
+    typed = Decimal(top).scaleb(-2 if percent else 0)
+    divisor = float(bottom or 1)
+    miss = abs(float(typed) / divisor - value) if divisor else math.inf
+    slack = 1e-9 * abs(value) + SHOWN_AS_ZERO
     if miss <= slack:
         return "right"
-    if "/" in entry:
+    if bottom:
         return "wrong"
-    _, digits, exponent = Decimal(entry).as_tuple()
-    if miss > 10.0 ** int(exponent) / 2 + slack:
+    is_count = abs(value) < _COUNTS_BELOW and abs(value - round(value)) <= slack
+    _, digits, exponent = typed.as_tuple()
+    last_place = int(exponent)
+    if "." not in top and not is_count:
+        # The zeros of 1200 need not be significant, but two digits always are.
+        significant = max(len(typed.normalize().as_tuple().digits), _FAIR_DIGITS)
+        last_place += max(len(digits) - significant, 0)
+    if miss > 10.0**last_place / 2 + slack:
         return "wrong"
     return "right" if len(digits) >= _FAIR_DIGITS else "coarse"
 

@@ -16,7 +16,10 @@ from hatspace.scenes.ellipse import refits_inside
 from hatspace.scenes.methods import method_options
 from hatspace.scenes.overlays import gram_schmidt
 from hatspace.scenes.study import Study
-from solvers.arrays import Array
+from solvers.arrays import EPSILON, Array
+
+SHOWN_AS_ZERO = 1e-10
+"""Anything smaller is taken for what rounding left of an exact zero."""
 
 
 def _X(study: Study) -> Array:
@@ -55,6 +58,10 @@ def _angle_of_first_feature(study: Study) -> float:
     return np.nan if angle is None else angle
 
 
+def _without_rounding(values: Array, scale: float) -> Array:
+    return np.where(np.abs(values) > 10 * EPSILON * scale, values, 0.0)
+
+
 def _size(values: Array) -> float:
     return float(np.linalg.norm(values))
 
@@ -66,12 +73,12 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "y": lambda s: s.problem.y,
     "Py": lambda s: s.fit.fitted,
     "PPy": lambda s: s.fit.project(s.fit.fitted),
-    "e": lambda s: s.fit.residual,
+    "e": lambda s: _without_rounding(s.fit.residual, _size(s.problem.y)),
     "P": _P,
     "gram": lambda s: _X(s).T @ _X(s),
     "Xty": lambda s: _X(s).T @ s.problem.y,
     "gramTheta": lambda s: _X(s).T @ _X(s) @ s.fit.coefficients,
-    "Xte": lambda s: _X(s).T @ s.fit.residual,
+    "Xte": lambda s: _without_rounding(_X(s).T @ s.fit.residual, _size(_X(s)) * _size(s.problem.y)),
     "theta": _theta,
     "thetaA": lambda s: _theta(s)[s.pair[0]],
     "thetaB": lambda s: _theta(s)[s.pair[-1]],
@@ -186,7 +193,9 @@ class Facts:
     def parts_of(claim: str) -> tuple[str, str, str]:
         """The fact on the left, the relation, and the right side as it was written."""
         if not (found := _CLAIM.fullmatch(claim)):
-            raise InputError(f"The claim {claim!r} is not of the form 'rank == 2'.")
+            raise InputError(
+                f"The claim {claim!r} is not of the form 'rank == 2', with ==, !=, < or >."
+            )
         return found[1], found[2], found[3]
 
     def holds(self, claim: str) -> bool:

@@ -65,6 +65,11 @@ class Step:
         """Whether the student types the answer, as opposed to dragging to a goal."""
         return bool(self.checks) and self.goal is None
 
+    @property
+    def panel(self) -> str:
+        """Students who have numbers of their own must be able to read them."""
+        return self.beside or ("samples" if self.own_numbers else "")
+
     def hidden(self, revealed: bool) -> set[str]:
         """The layers to leave out. The fit would give a typed answer away, so it waits."""
         if revealed:
@@ -80,7 +85,7 @@ class Lesson:
     summary: Line
     steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=limits.LESSON_STEPS)]
     course: Line = ""
-    format: int = FORMAT
+    format: Annotated[int, Field(ge=1)] = FORMAT
 
 
 _LESSON = TypeAdapter(Lesson)
@@ -135,4 +140,6 @@ def _first_fault(error: ValidationError) -> str:
     field = ".".join(map(str, place))[:80]
     if fault["type"] == "unexpected_keyword_argument":
         return f"{step}{field!r} is not a field of a lesson."
+    if field == "steps" and fault["type"] in ("too_short", "missing"):
+        return "The lesson has no [[steps]]."
     return f"{step}{field}: {fault['msg']}."

@@ -103,6 +103,8 @@ def _in_lesson(scene: Scene, before: Study, place: LessonPlace) -> Scene:
 def replayed(study: Study, actions: Actions) -> Scene:
     """The scene after these actions, each applied to the result of the last."""
     for action in actions:
+        if (name := action.get("type")) not in [known.__name__ for known in ACTIONS]:
+            raise InputError(f"There is no action of the type {str(name)[:40]!r}.")
         study = study.of(apply(study, action))
     return study.scene
 

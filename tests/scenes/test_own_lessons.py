@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 
 from hatspace import InputError
+from hatspace.elements import tag
 from hatspace.lessons.exercises import judge
+from hatspace.lessons.facts import Facts
 from hatspace.lessons.files import lesson_text, parse_lesson
 from hatspace.lessons.library import OUR_FOLDER
 from hatspace.lessons.stepping import restarted, scene_at
+from hatspace.lessons.typeset import faults_in, prose
 from hatspace.lessons.working import show_working
 from hatspace.pages.session import started
 from hatspace.scenes.links import link_of
@@ -53,6 +56,10 @@ def test_our_lessons_and_a_stored_one_pass_the_check(cli, tmp_path):
         ('text = "@rs@"', "Did you mean 'rss'?"),
         ('text = "@F@"', "does not determine"),
         ("text = '$\\frac{1}{$'", "stray brace"),
+        ("text = '$\\begin{rows}a&b\\end{rows}$'", "& outside"),
+        ('text = "$\\theta + \\beta$"', "single quotes"),
+        ("text = 'x'\nask = '?'\nformula = ' \\foo{x}'", "\\foo is not known"),
+        ('text = "x"\ndo = [{ type = "open_exmple" }]', "no action of the type 'open_exmple'"),
         ("text = '$\\thetta$'", "\\thetta is not known"),
         ('text = "x"\ndo = [{ type = "set_degree", column = "z", value = 2 }]', "no column 'z'"),
         ('text = "x"\nchecks = "rank"\ngoal = 2', "already met"),
@@ -88,6 +95,24 @@ def test_a_file_past_the_limits_is_refused(source, cause):
         parse_lesson(source)
 
 
+@pytest.mark.parametrize(
+    ("text", "shown", "element"),
+    [
+        (r"So $$ x^2 $$ and \(y\) and \[z\].", "Sox2andyandz.", "msup"),
+        (r"$\text{rank is @rank@ of @m@}$", "rankis2of3", "mn"),
+        (r"$\begin{aligned}a&=b\\c&=d\end{aligned}$", "a=bc=d", "mtable"),
+        (r"$\left\{ x \right.$", "{x", "mo"),
+        (r"$x^\text{T} y$ costs \$5", "xTycosts$5", "msup"),
+    ],
+)
+def test_everyday_latex_is_set(text, shown, element):
+    facts = Facts(example())
+    paragraph = tag("p", *prose(text, facts))
+    assert "".join("".join(paragraph.itertext()).split()) == shown
+    assert paragraph.find(f".//{element}") is not None
+    assert [*faults_in([text], facts)] == []
+
+
 def test_a_lessons_text_stays_text():
     text = (
         r"<img src=x> costs $5 and $7. $\text{<script>1</script>}$ $\href{http://a.example}{b}$ "
@@ -118,6 +143,21 @@ def test_a_lessons_text_stays_text():
 )
 def test_exact_fractions_and_fair_roundings_are_right(typed, is_right):
     assert judge(typed, np.array([10 / 7, 6 / 7])).is_right == is_right
+
+
+@pytest.mark.parametrize(
+    ("truth", "right", "wrong"),
+    [
+        (1234.5, ["1,234.5", "1200", "1230", "1234,5", "1.2e3"], ["1000", "1300", "1,2"]),
+        (-0.5, ["–0.5", "- 1/2", "1/-2", "-1.5/3", "-50%", "-0,5"], ["1/2", "9" * 399, "1/0"]),
+        (0.4321, ["43%", "43.2 %"], ["40%", "43"]),
+        (123, ["123", "123.0"], ["120", "100"]),
+        (10.2, ["10"], ["1e1"]),
+        (1e-11, ["0"], ["1"]),
+    ],
+)
+def test_numbers_count_as_people_type_them(truth, right, wrong):
+    assert [text for text in right + wrong if judge(text, np.array(truth)).is_right] == right
 
 
 def test_each_seed_has_small_integers_with_a_tidy_answer_that_the_working_gives():

@@ -140,7 +140,8 @@ def _form(draft: Draft) -> list[Component]:
         return [html.P(advice, className="quiet")]
     step = draft["lesson"]["steps"][draft["at"]]
     facts = [("", "Check nothing"), *((name, f"Check {what}") for name, what in MEANINGS.items())]
-    panels = [(name, f"Beside it: {what}") for name, what in _PANELS.items()]
+    offered = [name for name in _PANELS if name or not step.get("own_numbers")]
+    panels = [(name, f"Beside it: {_PANELS[name]}") for name in offered]
 
     def pick(label: str, field: str, choices: list[tuple[str, str]]) -> Component:
         action, blank = _change("step", field=field), choices[0][1]

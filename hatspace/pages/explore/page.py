@@ -111,7 +111,7 @@ def render(view: View) -> Shown:
         shown["lesson-header.children"] = lesson_header(scene, step)
         shown["lesson-list.children"] = None if step else lesson_list(view.folder)
         shown["lesson-tools.children"] = step and lesson_tools(scene, step)
-        shown["scenes-page.data-beside"] = step.beside if step else ""
+        shown["scenes-page.data-beside"] = step.panel if step else ""
     return shown
 
 
@@ -245,6 +245,8 @@ def _sample_tools(study: Study) -> list[Component]:
 
 
 def _hint(frame: Frame, step: Step | None) -> str:
+    if step and step.takes_typing:
+        return ""  # A drag would change the question.
     if frame.pictures["data"].samples:
         return _HINT
     return _VALLEY_HINT if step and step.second_picture == "valley" else _TIP_HINT
