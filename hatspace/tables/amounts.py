@@ -49,7 +49,7 @@ _MULTIPLE = re.compile(r"[kKMB]|(?i:[mb]n|mio|mrd|[mb]illion|thousand|lakh|crore
 _NAMES_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
 # Python's patterns have no class of currency signs.
 _CURRENCY = re.compile(CURRENCY.replace(r"\p{Sc}", r"[$¢-¥\u20a0-\u20c0]"))
-_SPOKEN = {
+SPOKEN = {
     "date": "holds dates, used as days since 1970-01-01",
     "duration": "holds durations, used as days",
 }
@@ -71,11 +71,6 @@ class Habits:
     @property
     def decimal(self) -> str | None:
         return self.only("point", "comma")
-
-
-def typed_decision(column: Evidence) -> Decision:
-    unit = column.tally.unit
-    return Decision(Amounts(unit=unit), unit and _SPOKEN[unit])
 
 
 def number_decision(column: Evidence, habits: Habits) -> Decision:
@@ -104,7 +99,7 @@ def date_decision(column: Evidence, habits: Habits) -> Decision:
     dotted = _order(column, Kind.DOTTED_DAY_FIRST, Kind.DOTTED_MONTH_FIRST, "day-first")
     orders = {Kind.DOUBTFUL_DATE: slashed, Kind.DOTTED_DATE: dotted}
     swapped = {Kind.COMPACT, *(kind for kind, order in orders.items() if order == "month-first")}
-    remark, old = _SPOKEN["date"], 100
+    remark, old = SPOKEN["date"], 100
     if years := tally.short_years:
         old = first_old_year(column.name, years)
         full = [year + (1900 if year >= old else 2000) for year in years]
@@ -124,7 +119,7 @@ def date_decision(column: Evidence, habits: Habits) -> Decision:
 
 def duration_decision(column: Evidence) -> Decision:
     tally, style = column.tally, column.options.durations
-    remark, question = _SPOKEN["duration"], None
+    remark, question = SPOKEN["duration"], None
     if tally.count(*SHORT_CLOCKS):
         # A stopwatch drops the hours below 1:00:00, and its 45:10 is no time of day.
         style = style or ("m:ss" if tally.count(Kind.LONG_CLOCK) else None)

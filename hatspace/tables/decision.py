@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from hatspace.errors import AmbiguousError, Answer
 from hatspace.tables.amounts import (
+    SPOKEN,
     Habits,
     date_decision,
     duration_decision,
     number_decision,
-    typed_decision,
 )
 from hatspace.tables.cells import Wishes
 from hatspace.tables.evidence import Decision, Evidence
@@ -53,7 +53,7 @@ def decide(
 def _decide(column: Evidence, habits: Habits) -> Decision:
     tally, wishes = column.tally, column.wishes
     if tally.unit:
-        return typed_decision(column)
+        return Decision(Amounts(unit=tally.unit), SPOKEN[tally.unit])
     if tally.unknown_type:
         return Decision(Amounts())
     if wishes.factor or (tally.order is not None and not wishes.number):
@@ -81,19 +81,11 @@ def _amounts_or_codes(column: Evidence, amounts: Decision) -> Decision:
     """Whether the cells that are no amounts are strays, or show the column to be labels."""
     tally, reading = column.tally, amounts.reading
     assert isinstance(reading, Amounts)
+    read = {shape for shape in tally.counts if reading.takes(shape)}
+    odd = {shape for shape in tally.counts.keys() - read if shape.kind not in _SILENT}
     taken = _taken(tally, amounts)
-    odd = {
-        shape for shape in tally.counts if shape.kind not in _SILENT and not reading.takes(shape)
-    }
     strays = sum(tally.counts[shape] for shape in odd)
-    is_whole = (
-        all(
-            shape.kind in WHOLES and not shape.unit
-            for shape in tally.counts
-            if reading.takes(shape)
-        )
-        and reading.unit is None
-    )
+    is_whole = not reading.unit and all(shape.kind in WHOLES and not shape.unit for shape in read)
 
     if not taken:
         return factor_decision(column) if strays or tally.count(Kind.EXCUSE) else amounts
@@ -112,17 +104,18 @@ def _amounts_or_codes(column: Evidence, amounts: Decision) -> Decision:
     )
     different = taken if tally.texts is None else len(tally.texts_of(reading.kinds))
     is_rare = strays <= max(1, (taken + strays) // 20) and strays < taken
-    is_few = strays <= _FEW_STRAYS and 3 * strays <= taken
-    if is_whole and (codes := tally.count(Kind.CODE, Kind.SPAN)) and 2 * codes > strays:
+    are_few = is_rare or (strays <= _FEW_STRAYS and 3 * strays <= taken)
+    may_be_levels = is_whole and different <= _FEW_VALUES
+    codes = tally.count(Kind.CODE, Kind.SPAN)
+    if is_whole and 2 * codes > strays:
         # Store codes gain letters. A slip such as 4O for 40 happens once or twice.
-        if not (is_rare or is_few):
+        if not are_few:
             return factor
-        if codes > _FEW_STRAYS or (different <= _FEW_VALUES and taken >= 2 * different):
+        if codes > _FEW_STRAYS or (may_be_levels and taken >= 2 * different):
             return replace(amounts, question=question)
-    if is_rare or is_few:
-        if is_whole and different <= _FEW_VALUES and strays > _FEW_STRAYS:
-            return replace(amounts, question=question)
-        return amounts
+    if are_few:
+        is_doubtful = may_be_levels and strays > _FEW_STRAYS
+        return replace(amounts, question=question) if is_doubtful else amounts
     if different > _FEW_VALUES and strays < 2 * taken:
         return amounts
     # In a short column, measurements seldom repeat, while levels do.

@@ -41,7 +41,7 @@ _OTHER_FORMATS = {
         "a web page (HTML), whatever its name says. Open it in a spreadsheet and save it as xlsx"
     ),
     rb"\s*<(\?xml|[\w:]+ xmlns)": "XML. Open it in a spreadsheet and save it as xlsx or CSV",
-    rb'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*\[\s*[-\d"][^\n]*,[^\n]*\]\s*\Z': (
+    rb'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*\[\s*[-\d"][^\n,]*,[^\n]*\]\s*\Z': (
         "JSON. Convert it to CSV, or read it into a data frame and pass that from Python"
     ),
 }
@@ -126,25 +126,26 @@ class _File:
         pieces = (piece for block in blocks for piece in _pieces(block, most))
         try:
             for block in row_blocks(pieces, self.separator):
-                count = _count_rows(block)
+                count = len(_row_ends(block))
                 if count:
                     yield block, done + 1 + np.arange(count)
                 done += count
         except OpenQuoteError as error:
-            if error.at_end:
-                raise InputError(
-                    f"The file is cut off in row {done + 1:,}, inside a quoted cell. "
-                    "Fetch it again, or delete that row."
-                ) from None
             raise InputError(
-                f"Row {done + 1:,} of the file opens a quotation mark that is not closed before "
-                "the next separator. Mend that cell."
+                f"The file is cut off in row {done + 1:,}, inside a quoted cell. "
+                "Fetch it again, or delete that row."
+                if error.at_end
+                else f"Row {done + 1:,} of the file opens a quotation mark that is not closed "
+                "before the next separator. Mend that cell."
             ) from None
 
     def _plain_parse(
         self, block: bytes, header: Header, width: int, tallies: Tallies
     ) -> pl.DataFrame | None:
-        """Settled columns go straight to numbers, which is three times as fast as through text."""
+        """Settled columns go straight to numbers, which is three times as fast as through text.
+
+        A block that holds something new stays text. None if a row is too long.
+        """
         types: list[type[pl.DataType]] = [pl.String] * width
         gaps: dict[str, str] = {}
         settled = {at: tallies[name] for at, name in header.names.items() if name in tallies}
@@ -162,13 +163,10 @@ class _File:
         }
         with suppress(pl.exceptions.PolarsError):
             cells = self._parse(block, types, gaps=gaps)
-            if not watched or not self._hides_doubt(block, cells, watched):
+            if not self._hides_doubt(block, cells, watched):
                 return cells
-        for at in watched:
-            types[at] = pl.String
         with suppress(pl.exceptions.PolarsError):
-            texts = self._parse(block, [pl.String] * width)
-            return pl.DataFrame([*map(_cast_if_clean, texts, types)])
+            return self._parse(block, [pl.String] * width)
         return None
 
     def _hides_doubt(self, block: bytes, cells: pl.DataFrame, watched: dict[int, Tally]) -> bool:
@@ -186,9 +184,7 @@ class _File:
         # Only a whole number can have been written without a point, so few rows need a look.
         columns = pl.nth(places)
         rows = cells.select(pl.any_horizontal(columns == columns.floor())).to_series().arg_true()
-        ends = [0, *_line_ends(block).tolist()]
-        if len(ends) != len(cells) + 1:
-            return True
+        ends = [0, *_row_ends(block).tolist()]
         lines = b"".join(block[ends[row] : ends[row + 1]] for row in rows)
         texts = self._parse(lines, [pl.String] * cells.width)
         return texts.select(pl.any_horizontal(columns.str.contains(r"^[-+ ]*\d+$")).any()).item()
@@ -236,29 +232,20 @@ class _File:
 
 def _pieces(block: bytes, most_lines: int) -> Iterator[bytes]:
     """Short lines under a wide header would fill out to a vast table."""
-    if len(block) <= most_lines or _count(block, "\n") <= most_lines:
-        yield block
-        return
-    ends = _line_ends(block)
-    cuts = dict.fromkeys([0, *ends[most_lines - 1 :: most_lines].tolist(), len(block)])
-    yield from (block[start:end] for start, end in itertools.pairwise(cuts))
+    ends = 1 + _places(block, "\n")[most_lines - 1 :: most_lines]
+    cuts = dict.fromkeys([0, *ends.tolist(), len(block)])
+    return (block[start:end] for start, end in itertools.pairwise(cuts))
 
 
-def _line_ends(block: bytes) -> Indices:
-    return 1 + np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+def _places(block: bytes, character: str) -> Indices:
+    return np.flatnonzero(np.frombuffer(block, np.uint8) == ord(character))
 
 
-def _count(block: bytes, character: str) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
-
-
-def _count_rows(block: bytes) -> int:
-    unfinished = bool(block) and not block.endswith(b"\n")
-    if b'"' not in block:
-        return _count(block, "\n") + unfinished
-    octets = np.frombuffer(block, np.uint8)
-    quotes, ends = np.flatnonzero(octets == ord('"')), np.flatnonzero(octets == ord("\n"))
-    return int(np.count_nonzero(np.searchsorted(quotes, ends) % 2 == 0)) + unfinished
+def _row_ends(block: bytes) -> Indices:
+    ends = 1 + _places(block, "\n")
+    if b'"' in block:
+        ends = ends[np.searchsorted(_places(block, '"'), ends) % 2 == 0]
+    return np.append(ends, len(block)) if block and not block.endswith(b"\n") else ends
 
 
 def _has_padded_number(block: bytes, separator: bytes) -> bool:
@@ -271,11 +258,6 @@ def _has_padded_number(block: bytes, separator: bytes) -> bool:
         if (starts & (first == ord("0")) & (second - np.uint8(ord("0")) < 10)).any():
             return True
     return False
-
-
-def _cast_if_clean(text: pl.Series, kind: type[pl.DataType]) -> pl.Series:
-    numbers = text.cast(kind, strict=False)
-    return numbers if numbers.null_count() == text.null_count() else text
 
 
 def _separator(start: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Finds the row of names among titles, group headings and units."""
 
+import csv
 import re
 import unicodedata
 from collections import Counter
@@ -138,6 +139,16 @@ def find_name(names: Collection[str], name: str) -> str:
         known = listed(map(repr, matches or names), most=40)
         raise InputError(f"There is no column {name!r}. The table has {known}.")
     return matches[0]
+
+
+def find_names(names: Collection[str], given: Sequence[str]) -> list[str]:
+    """Each entry is one name, or else several as in a CSV row."""
+    found = []
+    for entry in given:
+        is_one = matching_names(names, entry)
+        parts = [entry] if is_one else next(csv.reader([entry], skipinitialspace=True), [])
+        found += [find_name(names, part) for part in parts]
+    return found
 
 
 def is_value(cell: str) -> bool:

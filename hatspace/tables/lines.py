@@ -4,9 +4,8 @@ import codecs
 import gzip
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
 
 import chardet
 import polars as pl
@@ -21,32 +20,26 @@ _BLOCK = 12 * limits.MEGABYTE
 _QUOTED = rb'"(?:[^"]|"")*+"'
 
 
+@dataclass(eq=False)
 class OpenQuoteError(Exception):
     """A quotation mark opens a cell and does not close it. `before` holds the rows above.
 
     `at_end` says that the text ran out first, so that more of it might close the cell.
     """
 
-    def __init__(self, before: bytes, at_end: bool) -> None:
-        self.before = before
-        self.at_end = at_end
+    before: bytes
+    at_end: bool
 
 
-@contextmanager
-def unpacked(path: Path, stage: str = "Opening") -> Iterator[Iterator[bytes]]:
+def _unpacked(path: Path, stage: str) -> Iterator[bytes]:
     """The file's bytes in blocks, through gzip if it is packed."""
     with path.open("rb") as packed:
-        is_packed, size = packed.peek(2).startswith(GZIP_START), path.stat().st_size
-        file = cast(IO[bytes], gzip.GzipFile(fileobj=packed)) if is_packed else packed
-
-        def blocks() -> Iterator[bytes]:
-            wanted = _FIRST_BLOCK
-            while block := file.read(wanted):
-                progress.report(stage, packed.tell() / size)
-                yield block
-                wanted = _BLOCK
-
-        yield blocks()
+        file = gzip.GzipFile(fileobj=packed) if packed.peek(2).startswith(GZIP_START) else packed
+        wanted, size = _FIRST_BLOCK, path.stat().st_size
+        while block := file.read(wanted):
+            progress.report(stage, packed.tell() / size)
+            yield block
+            wanted = _BLOCK
 
 
 def detect_encoding(path: Path) -> str:
@@ -64,17 +57,16 @@ def line_blocks(path: Path, encoding: str) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(encoding)()
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
     rest, is_first = b"", True
-    with unpacked(path, "Reading") as blocks:
-        for raw in blocks:
-            block = rest + (raw if is_utf8 else decoder.decode(raw).encode())
-            if is_first:
-                block, is_first = block.removeprefix(codecs.BOM_UTF8), False
-            # A last CR may be half of a CRLF.
-            end = 1 + (block.rfind(b"\n") if b"\n" in block else block.rfind(b"\r", 0, -1))
-            rest = block[end:]
-            if end:
-                yield _checked(block[:end])
-            _refuse_long(len(rest.decode(errors="ignore")))
+    for raw in _unpacked(path, "Reading"):
+        block = rest + (raw if is_utf8 else decoder.decode(raw).encode())
+        if is_first:
+            block, is_first = block.removeprefix(codecs.BOM_UTF8), False
+        # A last CR may be half of a CRLF.
+        end = 1 + (block.rfind(b"\n") if b"\n" in block else block.rfind(b"\r", 0, -1))
+        rest = block[end:]
+        if end:
+            yield _checked(block[:end])
+        _refuse_long(rest)
     # A file that was cut off may end in half a character.
     # Old programs end a whole one with Ctrl+Z.
     if rest := codecs.getincrementaldecoder("utf-8")().decode(rest).encode().rstrip(b"\x1a"):
@@ -85,6 +77,9 @@ def row_blocks(blocks: Iterator[bytes], separator: bytes) -> Iterator[bytes]:
     """Blocks that no quoted cell straddles, and in which every quotation mark is regular."""
     waiting = b""
     for block in blocks:
+        if waiting and b'"' not in block and len(waiting) <= 4 * limits.LINE_CHARACTERS:
+            waiting += block  # Nothing here can close the cell.
+            continue
         try:
             yield _regular(waiting + block, separator)
             waiting = b""
@@ -154,24 +149,21 @@ def _checked(block: bytes) -> bytes:
     # A line past the limit must cover one of these places.
     for place in range(0, len(block), limits.LINE_CHARACTERS):
         start, end = block.rfind(b"\n", 0, place) + 1, block.find(b"\n", place)
-        if len(line := block[start : end if end >= 0 else None]) > limits.LINE_CHARACTERS:
-            _refuse_long(len(line.decode(errors="ignore")))
+        _refuse_long(block[start : end if end >= 0 else None])
     return block
 
 
-def _refuse_long(characters: int) -> None:
-    if characters > limits.LINE_CHARACTERS:
+def _refuse_long(line: bytes) -> None:
+    if len(line.decode(errors="ignore")) > limits.LINE_CHARACTERS:
         raise InputError(f"A line of the file is over {limits.LINE_CHARACTERS:,} characters long.")
 
 
 def _telling_bytes(path: Path) -> bytes:
     """The first lines that are not plain ASCII, which may come late in a file."""
-    with unpacked(path) as blocks:
-        for block in blocks:
-            if b"\0" in block:
-                return block
-            if not block.isascii():
-                rest_of_line = next(blocks, b"").partition(b"\n")[0]
-                lines = (block + rest_of_line).splitlines(True)
-                return b"".join(line for line in lines if not line.isascii())
+    for block in (blocks := _unpacked(path, "Opening")):
+        if b"\0" in block:
+            return block
+        if not block.isascii():
+            lines = (block + next(blocks, b"").partition(b"\n")[0]).splitlines(True)
+            return b"".join(line for line in lines if not line.isascii())
     return b""

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from hatspace.tables.batch import Column, Labels
 from hatspace.tables.profile import Profile
-from solvers.arrays import Array, Indices
+from solvers.arrays import Indices
 
 GAP = (
     r"(?i)^(?:|n/?a|n\.a\.?|<na>|nan|nat|null|\\n|missing|[-.?\u2013\u2014\u2026]{1,3}"
@@ -50,7 +51,9 @@ class Extremes:
     """Where each code first stands."""
 
     @classmethod
-    def of(cls, values: Array, profile: Profile, lines: Indices) -> "Extremes":
+    def of(cls, values: Column, profile: Profile, lines: Indices) -> "Extremes":
+        if isinstance(values, Labels):
+            return cls()
         # A code between other values cannot lie outside them, so it need not be counted.
         low, high = profile.low, profile.high
         codes: Counter[float] = Counter()

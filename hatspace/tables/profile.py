@@ -57,7 +57,6 @@ class Profile:
     def __add__(self, other: "Profile") -> "Profile":
         spellings = self.spellings + other.spellings
         crowded = self.crowded or other.crowded or len(spellings) > 5 * limits.LEVELS
-        orders = [order for order in (self.order, other.order) if order is not None]
         return Profile(
             self.present + other.present,
             self.missing + other.missing,
@@ -69,7 +68,7 @@ class Profile:
             Counter() if crowded else spellings,
             crowded,
             self.unit or other.unit,
-            tuple(dict.fromkeys(sum(orders, ()))) if orders else None,
+            joined_order(self.order, other.order),
         )
 
     @property
@@ -114,6 +113,11 @@ class Profile:
 
 
 Profiles = dict[str, Profile]
+
+
+def joined_order(*orders: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    declared = [order for order in orders if order is not None]
+    return tuple(dict.fromkeys(sum(declared, ()))) if declared else None
 
 
 def profile_batch(batch: Batch) -> Profiles:

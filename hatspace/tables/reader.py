@@ -37,7 +37,9 @@ def read_table(data: Any, options: ReadOptions | None = None, used: Used = None)
     if isinstance(data, str | os.PathLike):
         path = Path(data).expanduser()
         try:
-            return replace(_read_path(path, options, used), name=path.name)
+            is_apart = file_format(path) in ("xlsx", *STATISTICAL)
+            table = (_read_apart if is_apart else _read_here)(path, options, used)
+            return replace(table, name=path.name)
         except OSError as error:
             raise InputError(f"Cannot read {data}: {error.strerror or error}.") from error
     from hatspace.tables.cluster import open_dask_frame
@@ -59,12 +61,6 @@ def sheet_names(path: Path) -> list[str]:
         if file_format(path) == "xlsx":
             return list(run_isolated(_sheet_names, (path,), _workbook_memory(path), ""))
     return []
-
-
-def _read_path(path: Path, options: ReadOptions, used: Used) -> Table:
-    if file_format(path) in ("xlsx", *STATISTICAL):
-        return _read_apart(path, options, used, None)
-    return _read_here(path, options, used)
 
 
 def _read_here(path: Path, options: ReadOptions, used: Used) -> Table:
@@ -92,7 +88,7 @@ def _open(path: Path, options: ReadOptions, used: Used) -> "Source":
     return open_delimited(path, options, used)
 
 
-def _read_apart(path: Path, options: ReadOptions, used: Used, room: int | None) -> Table:
+def _read_apart(path: Path, options: ReadOptions, used: Used, room: int | None = None) -> Table:
     memory = None if room is None else limits.READER_BYTES
     crash = "The file is damaged, or needs more memory than one upload may use."
     if file_format(path) == "xlsx":

@@ -4,7 +4,6 @@ The first pass guesses from the first rows, and tallies every cell as it goes. T
 always right. Where the full tally decides otherwise, the source is read again.
 """
 
-import csv
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from hatspace.errors import AmbiguousError, Answer, InputError
 from hatspace.tables.cells import Wishes, as_numbers
 from hatspace.tables.decision import decide
 from hatspace.tables.evidence import Decision
-from hatspace.tables.header import find_name, matching_names
+from hatspace.tables.header import find_name, find_names, matching_names
 from hatspace.tables.kinds import Kind
 from hatspace.tables.options import SKIPPED, ReadOptions
 from hatspace.tables.readings import Amounts, Reading
@@ -60,7 +59,7 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
         table, survey, decisions = settle(again)
 
     set_aside = _set_aside(source, table, survey, wishes)
-    set_aside |= dict.fromkeys(_named(names, options.skip), SKIPPED)
+    set_aside |= dict.fromkeys(find_names(names, options.skip), SKIPPED)
     named = {match for name in used or () for match in matching_names(names, name)}
     by_default = len(used or ()) <= 1
     for name, question in _questions(decisions, survey, wishes, source):
@@ -121,18 +120,8 @@ def _skimmed(survey: Survey, decisions: Mapping[str, Decision]) -> bool:
     return has_commas and any(tally.has_three_decimals for tally in skimmed)
 
 
-def _named(names: list[str], given: Sequence[str]) -> list[str]:
-    """Each entry is one name, or else several as in a CSV row."""
-    found = []
-    for entry in given:
-        is_one = matching_names(names, entry)
-        parts = [entry] if is_one else next(csv.reader([entry], skipinitialspace=True), [])
-        found += [find_name(names, part) for part in parts]
-    return found
-
-
 def _wishes(names: list[str], options: ReadOptions) -> dict[str, Wishes]:
-    factors, numbers = _named(names, options.factors), _named(names, options.numbers)
+    factors, numbers = find_names(names, options.factors), find_names(names, options.numbers)
     if both := sorted(set(factors) & set(numbers)):
         raise InputError(f"{listed(map(repr, both))} cannot be both a factor and numbers.")
 

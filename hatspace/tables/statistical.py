@@ -7,7 +7,7 @@ import pyreadstat
 
 from hatspace.errors import InputError
 from hatspace.tables.frames import as_category, open_frame
-from hatspace.tables.header import matching_names
+from hatspace.tables.header import find_names
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.survey import Source
 
@@ -27,12 +27,7 @@ def open_statistical(path: Path, program: str, options: ReadOptions) -> Source:
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         raise InputError(f"The {program} file cannot be read: {error}.") from error
     columns = {column.name: column for column in frame}
-    as_numbers = {
-        name
-        for entry in options.numbers
-        for part in (entry, *entry.split(","))
-        for name in matching_names(columns, part)
-    }
+    as_numbers = find_names(columns, options.numbers)
     for name, labels in described.variable_value_labels.items():
         values = columns[name].drop_nulls().unique().sort()
         # A column with labels for only some values, such as its ends, still holds amounts.

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from hatspace.errors import InputError
-from hatspace.tables.batch import Batch, Labels
+from hatspace.tables.batch import Batch
 from hatspace.tables.cells import Cells, Raw, Texts, Wishes, parse
 from hatspace.tables.header import Header
 from hatspace.tables.missing import Extremes
@@ -83,12 +83,7 @@ class Converter:
         if not len(batch):
             return batch, Survey()
         profiles = profile_batch(batch)
-        extremes = {
-            name: Extremes.of(column, profiles[name], lines)
-            if not isinstance(column, Labels)
-            else Extremes()
-            for name, column in batch.columns.items()
-        }
+        extremes = {x: Extremes.of(cells, profiles[x], lines) for x, cells in batch.columns.items()}
         called = _called(parsed, lines)
         starts = np.flatnonzero(np.diff(lines, prepend=-1) != 1)
         jumps = np.column_stack([1 + starts, lines[starts]])

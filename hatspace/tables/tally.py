@@ -10,7 +10,7 @@ import numpy as np
 from hatspace import limits
 from hatspace.tables.cells import Cells, Typed
 from hatspace.tables.kinds import DOUBTFUL_MARKS, NUMBERS, WHOLES, Kind, Shape
-from hatspace.tables.profile import Unit
+from hatspace.tables.profile import Unit, joined_order
 from solvers.arrays import Array, Indices
 
 EXAMPLES = 3
@@ -86,14 +86,13 @@ class Tally:
             shape: (self.examples.get(shape, []) + other.examples.get(shape, []))[:EXAMPLES]
             for shape in self.examples | other.examples
         }
-        orders = [order for order in (self.order, other.order) if order is not None]
         return Tally(
             self.counts + other.counts,
             examples,
             None if texts is None or len(texts) > MOST_TEXTS else texts,
             self.short_years | other.short_years,
             self.leads | other.leads,
-            tuple(dict.fromkeys(sum(orders, ()))) if orders else None,
+            joined_order(self.order, other.order),
             self.unit or other.unit,
             self.unknown_type or other.unknown_type,
             max(self.largest_doubtful, other.largest_doubtful),
@@ -141,6 +140,8 @@ class Tally:
         kinds = {shape.kind for shape in written}
         if not written or not all(shape.plain for shape in written) or self.doubtful_stand_apart:
             return None
+        if len({shape.unit for shape in self.shapes({Kind.GAP})} - {""}) > 1:
+            return None  # The parser takes one spelling of a gap for each column.
         if Kind.POINT in kinds or self.has_three_decimals:
             return float
         return int if kinds <= WHOLES - {Kind.PADDED} else None

@@ -8,6 +8,7 @@ import pytest
 from dask import dataframe as dd
 
 import hatspace
+from hatspace.tables import lines
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.reader import read_table
 from tests.tables.files import answered, whole
@@ -187,6 +188,17 @@ def test_a_file_that_is_cut_off_says_so(saved):
         assert read_table(saved(intact)).notes == ()
     with pytest.raises(hatspace.InputError, match="cut off in row 3"):
         read_table(saved('a,b\n1,"x"\n2,"y'))
+
+
+def test_hostile_text_is_refused_without_quadratic_work(saved, monkeypatch):
+    scans = []
+    regular = lines._regular
+    monkeypatch.setattr(lines, "_regular", lambda *given: scans.append(1) or regular(*given))
+    with pytest.raises(hatspace.InputError, match="Row 3 of the file opens a quotation mark"):
+        read_table(saved('a,b\n1,2\n"' + "1,2\n" * 1_100_000))
+    assert len(scans) < 20
+    with pytest.raises(hatspace.InputError, match="limit is 2,000"):
+        read_table(saved("[1" + ",1" * 300_000 + "\n"))
 
 
 def test_a_long_row_late_in_the_file_is_refused(saved, small_batches):
