@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -37,6 +38,15 @@ def test_statistical_files(tmp_path, writer):
     table = read_table(tmp_path / "table")
     assert {name: whole(table, name) for name in ("x", "y", "day")} == {**COLUMNS, "day": [2] * 3}
     assert table.columns["size"].levels == (["small", "large"] if labelled else [])
+
+
+def test_sas7bdat(saved):
+    """pyreadstat cannot write this format, so the file was made with ReadStat's own command."""
+    packed = Path(__file__).with_name("made_up.sas7bdat.gz").read_bytes()
+    cells = read_table(saved(gzip.decompress(packed))).head.cells()
+    assert cells == {**COLUMNS, "day": [3655] * 3, "zip": ["007", "012", None]}
+    with pytest.raises(hatspace.InputError, match="SAS data packed with gzip"):
+        read_table(saved(packed))
 
 
 @pytest.mark.parametrize(
