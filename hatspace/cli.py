@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from rich.console import Console
@@ -57,6 +57,14 @@ _MODEL = {
     ],
     "degree": Annotated[
         list[str] | None, Option(metavar="COL=K", help="Use COL, COL^2, ... COL^K.")
+    ],
+    "formula": Annotated[
+        str | None,
+        Option(metavar="TEXT", help="The model as in R: 'log(y) ~ a * b + C(c) | firm + year'."),
+    ],
+    "weights": Annotated[str | None, Option(metavar="COL", help="Fit by weighted least squares.")],
+    "gaps_as_level": Annotated[
+        bool | None, Option("--gaps-as-level", help="Keep a factor's gaps as a level of their own.")
     ],
 }
 _READING = {
@@ -145,6 +153,14 @@ def diagnose(
     as_json: AsJson = False,
     fitted: Annotated[bool, Option("--fitted", help="Add figures by row to --json.")] = False,
     html: Annotated[Path | None, Option(metavar="OUT", help="Write an HTML report.")] = None,
+    test: Annotated[
+        list[str] | None,
+        Option(metavar="HYPOTHESIS", help="An F test, as in 'a, b' or 'a + b = 1'."),
+    ] = None,
+    export: Annotated[
+        Literal["statsmodels", "r"] | None,
+        Option(help="Print the code that fits this model there."),
+    ] = None,
     fail_on: Annotated[
         str | None, Option(metavar="LEVEL", help="Exit with 1 at this level or a worse one.")
     ] = None,
@@ -157,16 +173,18 @@ def diagnose(
 
     if fitted and not as_json:
         raise InputError("--fitted goes with --json.")
-    if html and as_json:
-        raise InputError("Choose one of --json and --html.")
+    if sum(map(bool, (as_json, html, export))) > 1:
+        raise InputError("Choose one of --json, --html and --export.")
     if html and html.exists() and file.exists() and html.samefile(file):
         raise InputError("--html names the data file, which would be overwritten.")
     failing = None if fail_on is None else level_named(fail_on)
     with _opened(file, shared, scheduler) as (table, model):
-        report = make_report(table, model).with_rows()
+        report = make_report(table, model).with_tests(test or ()).with_rows()
         record = report.to_dict(fitted) if as_json else None
     if as_json:
         print(json.dumps(record, allow_nan=False))
+    elif export:
+        print(report.exported(export).call)
     elif html:
         try:
             html.write_text(report.to_html(), encoding="utf-8")
@@ -239,7 +257,16 @@ def _request(shared: dict[str, Any]) -> "Request":
         degrees.append((name, int(power)))
     features = None if shared["features"] is None else _split([shared["features"]])
     excluded = _split(shared["exclude"])
-    return Request(shared["target"], features, excluded, not shared["no_intercept"], degrees)
+    return Request(
+        shared["target"],
+        features,
+        excluded,
+        not shared["no_intercept"],
+        degrees,
+        shared["formula"],
+        shared["weights"],
+        bool(shared["gaps_as_level"]),
+    )
 
 
 def _split(entries: list[str] | None) -> list[str]:

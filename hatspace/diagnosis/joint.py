@@ -24,6 +24,7 @@ from hatspace.diagnosis.outcomes import Outcome, Sum
 from hatspace.errors import InputError
 from hatspace.models.hypotheses import Hypothesis, read_hypothesis
 from hatspace.models.plan import Plan
+from hatspace.models.untargeted import NO_TARGET
 from hatspace.wording import listed, shortened
 
 _MOST_GROUPS = 24
@@ -53,6 +54,8 @@ def run_test(plan: Plan, problem: Problem, text: str) -> Outcome:
     hypothesis = read_hypothesis(plan, text)
     text = " ".join(text.split())
     try:
+        if plan.model.target == NO_TARGET:
+            raise InputError("the model has no target.")
         if not has_noise(problem):
             raise InputError("no residual is left to measure the noise by.")
         test = (_of_features if hypothesis.features else _of_equations)(plan, problem, hypothesis)

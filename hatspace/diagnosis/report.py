@@ -20,10 +20,12 @@ from hatspace.diagnosis.rows import NotableRow, fitted_and_leverage, notable_row
 from hatspace.diagnosis.search import diagnose
 from hatspace.diagnosis.verdict import LEVELS, THRESHOLDS, Level, Verdict, give_verdict, level_named
 from hatspace.errors import InputError
+from hatspace.models.exporting import DIALECTS, Dialect
 from hatspace.models.model import Model
 from hatspace.models.plan import Plan, plan_model
 from hatspace.models.problem import table_problem
 from hatspace.models.untargeted import NO_TARGET
+from hatspace.models.writing import formula_text
 from hatspace.tables.table import Table
 from hatspace.wording import counted, listed
 
@@ -95,6 +97,16 @@ class Report:
         thresholds = THRESHOLDS.replace("13 digits", "8 digits") if model.absorbed else THRESHOLDS
         return f"From {source}, with {listed(parts)}. {thresholds}"
 
+    @property
+    def formula(self) -> str:
+        return formula_text(self.plan.model)
+
+    def exported(self, to: str) -> Dialect:
+        """The model for "statsmodels" or "r", as a `formula` and as the `call` that fits it."""
+        if to not in DIALECTS or not self.has_target:
+            raise InputError('A model with a target can be exported to "statsmodels" or "r".')
+        return DIALECTS[to](self.plan, self.problem, self.table.columns)
+
     def with_tests(self, hypotheses: Iterable[str]) -> "Report":
         return replace(self, tests=[run_test(self.plan, self.problem, it) for it in hypotheses])
 
@@ -113,6 +125,7 @@ class Report:
         )
         result = {
             "file": self.table.name or None,
+            "formula": self.formula,
             "level": self.verdict.level,
             "verdict": self.verdict.text,
             "rows_used": self.problem.design.samples,

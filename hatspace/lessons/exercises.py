@@ -103,6 +103,9 @@ def with_own_numbers(study: Study, seed: list[int]) -> Scene:
     count = len(plan.terms)
     features = [name for name in plan.features if name in data.columns]
     is_plain = plan.names == (["intercept", *features] if plan.model.intercept else features)
+    is_plain = (
+        is_plain and plan.columns == [plan.model.target, *features] and not plan.model.variables
+    )
     if not is_plain or plan.target.level or not count < rows <= MOST_ROWS:
         raise InputError(
             f"Own numbers take plain numeric features, more rows than terms, and {MOST_ROWS} rows "

@@ -37,6 +37,8 @@ def show_working(study: Study, concealed: bool = False) -> Working:
             f"Exact working is for up to {MOST_ROWS} samples and {MOST_TERMS} terms. "
             "Type a small problem under Data."
         )
+    if plan.model.weights or plan.model.absorbed:
+        raise InputError("Exact working is for a model with no weights and no absorbed factors.")
     X = exact_columns(rows, plan.terms, _as_typed)
     exact = exact_fit(X, _as_typed(plan.response(rows)))
     residual = exact.y - exact.fitted

@@ -71,7 +71,7 @@ def values_of(batch: Batch, name: str, source: str | None) -> Column:
 def spelt(
     node: Node, name: Callable[[str], str] = quoted, prefix: str = "", power: str = "^"
 ) -> str:
-    """With R's spacing. `prefix` goes before each function of numbers.
+    """With R's spacing. For Python, `prefix` names the module of the functions.
 
     >>> spelt(parse_expression("log( `a b`+1-x**2/3 )"))
     'log(`a b` + 1 - x^2/3)'
@@ -83,7 +83,11 @@ def spelt(
         case "number":
             return node.text if set(node.text) & set(".eE") else node.text.lstrip("0") or "0"
         case "call":
-            return f"{'' if node.text in ('I', 'C') else prefix}{node.text}({parts[0]})"
+            return (
+                f"({parts[0]})"
+                if prefix and node.text == "I"
+                else f"{prefix}{node.text}({parts[0]})"
+            )
         case "()":
             return f"({parts[0]})"
         case "minus":

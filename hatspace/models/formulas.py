@@ -83,6 +83,11 @@ def formula_columns(text: str) -> list[str]:
     return [name for side in filter(None, sides) for name in names_in(side)]
 
 
+def absorbed_columns(text: str) -> list[str]:
+    absorbed = parse_formula(text).absorbed
+    return names_in(absorbed) if absorbed else []
+
+
 def _has_dot(node: Node) -> bool:
     return node.kind == "dot" or any(map(_has_dot, node.parts))
 

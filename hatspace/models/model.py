@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from hatspace.models.expressions import columns_of
+
 Scaling = Literal["none", "centre", "standardise"]
 Powers = tuple[tuple[str, int], ...]
 """Variables, each with its degree."""
@@ -48,6 +50,11 @@ class Model:
 
     def variables_in(self, feature: str) -> tuple[str, ...]:
         return tuple(variable for variable, _ in self.powers(feature))
+
+    def columns_in(self, feature: str) -> tuple[str, ...]:
+        """The table's columns that it is made from."""
+        variables = self.variables_in(feature)
+        return tuple(column for name in variables for column in columns_of(name, self.source(name)))
 
     def main_effects(self, feature: str) -> tuple[str, ...]:
         """The features under this interaction: a, b and a:b are all under a:b:c."""

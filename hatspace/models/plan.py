@@ -49,13 +49,17 @@ class Plan:
         return {name: self.profiles[name].levels for name in factors if self.profiles[name].is_text}
 
     @cached_property
+    def variables(self) -> list[str]:
+        """The target, and those in the features."""
+        parts = (name for feature in self.features for name in self.model.variables_in(feature))
+        return list(dict.fromkeys((self.model.target, *parts)))
+
+    @cached_property
     def columns(self) -> list[str]:
         """Those of the table that the model reads."""
         model = self.model
         names = (model.target, *self.features, *model.absorbed, *filter(None, [model.weights]))
-        variables = (variable for name in names for variable in model.variables_in(name))
-        read = (column for name in variables for column in columns_of(name, model.source(name)))
-        return list(dict.fromkeys(read))
+        return list(dict.fromkeys(column for name in names for column in model.columns_in(name)))
 
     def has_levels(self, feature: str) -> bool:
         """Whether it is a factor or an interaction with one, whose terms have one VIF together."""

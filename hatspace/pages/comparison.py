@@ -132,7 +132,7 @@ def _inflations(study: Study, estimates: Estimates) -> dict[int, float]:
     """By term. A factor has one, at its first level: that of its worst contrast."""
     found = {}
     for name, terms in study.plan.places.items():
-        for group in [terms] if name in study.plan.levels else [[term] for term in terms]:
+        for group in [terms] if study.plan.has_levels(name) else [[term] for term in terms]:
             found[group[0]] = worst_inflation(study.problem, estimates, group)
     return found
 

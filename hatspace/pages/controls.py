@@ -92,6 +92,12 @@ def choice(
     return dropdown(label, control_id("choice", action, place), choices, chosen, **props)
 
 
+def typed_text(label: str, action: Action, text: str, rows: int) -> Component:
+    """A field whose text goes with its action as `value`. assets/js/typed.js hears it."""
+    field = dcc.Textarea(value=text, id=control_id("typed", action), rows=rows, spellCheck=False)
+    return html.Label([html.Span(label, className="unseen"), field], className="typed-text")
+
+
 def slider(label: Any, id: Any, value: float, span: tuple[Any, ...]) -> Component:
     """`span` is the least, the most and the step. Unlike `dcc.Slider`, this one can be labelled."""
     low, high, step = span

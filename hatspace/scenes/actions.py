@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ConfigDict, ValidationError, validate_call
 
 from hatspace.errors import InputError
-from hatspace.scenes import drags, inference, remedies, settings, typing_in
+from hatspace.scenes import drags, hypotheses, inference, remedies, settings, typing_in
 from hatspace.scenes.examples import example_scene
 from hatspace.scenes.scene import Scene, first_problem
 from hatspace.scenes.study import Study
@@ -29,6 +29,9 @@ ACTIONS: tuple[Action, ...] = (
     typing_in.set_weight,
     typing_in.add_sample,
     typing_in.remove_sample,
+    settings.set_formula,
+    settings.set_weights,
+    settings.toggle_gaps_as_level,
     settings.set_target,
     settings.set_feature,
     settings.toggle_feature,
@@ -49,6 +52,8 @@ ACTIONS: tuple[Action, ...] = (
     settings.look,
     settings.orbit,
     settings.set_notation,
+    hypotheses.add_test,
+    hypotheses.remove_test,
     inference.set_inference,
     inference.compare_models,
     inference.show_region,

@@ -21,7 +21,7 @@ def add_to_column(study: Study, column: str, coordinates: Array, step: float | N
     _refuse_labels(study.scene, column)
     change = study.frame.axes @ coordinates
     drawn = len(study.samples)
-    values = study.drawn_rows.numbers(column) + change[:drawn]
+    values = study.drawn_rows.numbers(column) + change[:drawn] / study.roots
     if step and study.frame.axes_are_samples:
         values = rounded(values, step)
     scene = with_cells(study.scene, column, study.samples.tolist(), values)
@@ -40,7 +40,7 @@ def add_to_column(study: Study, column: str, coordinates: Array, step: float | N
 
 def set_to_multiple(study: Study, column: str, multiple: float, term: Term) -> Scene:
     """Overwrite the column with a multiple of a term, in that term's own units."""
-    own_units = Term(term.column, term.level, term.power)
+    own_units = term.unshifted
     values = multiple * encode(study.drawn_rows, [own_units])
     scene = with_cells(study.scene, column, study.samples.tolist(), values)
     if scene.data.rest is None:
@@ -82,6 +82,8 @@ def _with_edit(study: Study, scene: Scene, edit: Edit) -> Scene:
     combinations = {made.column: made for made in study.sources.combinations}
     parts: list[tuple[Term, float]] = []
     for term, weight in zip(edit.terms, edit.weights, strict=True):
+        if not term.is_column and term.reads & combinations.keys():
+            raise InputError("No tip can be dragged while a formula uses a combined column.")
         if made := combinations.get(term.column or ""):
             parts += zip(made.terms, (weight * each for each in made.weights), strict=True)
             parts.append((INTERCEPT, -weight * term.lead))

@@ -9,7 +9,6 @@ from hatspace.models.terms import Term, encode
 from hatspace.scenes.axes import clipped, draw_axes
 from hatspace.scenes.picture import Picture, listed_points
 from hatspace.scenes.study import Study
-from hatspace.tables.batch import Batch
 from hatspace.wording import counted, distinct_labels
 from solvers.arrays import Array, Mask
 from solvers.caching import cached_property
@@ -27,17 +26,16 @@ class DataView:
     @cached_property
     def features(self) -> list[Term]:
         terms = (self.study.plan.terms[at] for at in self.study.pair)
-        return list(dict.fromkeys(Term(t.column, t.level) for t in terms if t.column))
+        return list(dict.fromkeys(_axis(term) for term in terms if term.column))
 
     @cached_property
     def held(self) -> Mask:
-        return np.array(
-            [Term(t.column, t.level) not in self.features for t in self.study.plan.terms]
-        )
+        return np.array([_axis(term) not in self.features for term in self.study.plan.terms])
 
     @property
     def is_partial(self) -> bool:
-        return bool(self.held.sum() > self.study.problem.has_intercept)
+        problem = self.study.problem
+        return bool(self.held.sum() > problem.has_intercept or problem.absorbed)
 
     @cached_property
     def means(self) -> Array:
@@ -46,14 +44,27 @@ class DataView:
 
     def held_effect(self, working: Array) -> Array:
         """By drawn sample: what the held terms add to its fit, beyond their means."""
-        rows = self.study.problem.design.working(slice(len(self.study.samples)))
-        return (rows - self.means) @ (working * self.held)
+        return (self._rows - self.means) @ (working * self.held)
+
+    @property
+    def _rows(self) -> Array:
+        study = self.study
+        return study.problem.design.working(slice(len(study.samples))) / study.roots[:, None]
+
+    @property
+    def responses(self) -> Array:
+        """y of the drawn samples, less any absorbed effects."""
+        return self.study.problem.y[: len(self.study.samples)] / self.study.roots
 
     @cached_property
     def points(self) -> Array:
         study = self.study
         floor = encode(study.drawn_rows, self.features) if self.features else study.drawn_rows.rows
-        heights = study.problem.y[: len(study.samples)] - self.held_effect(study.fit.working)
+        heights = self.responses - self.held_effect(study.fit.working)
+        if study.problem.absorbed:
+            # The floor has the features as they are, so each residual is set on the surface there.
+            residuals = self.responses - self._rows @ study.fit.working
+            heights = self.heights(np.asarray(floor, dtype=float), study.fit.working) + residuals
         return np.column_stack([floor, heights])
 
     @cached_property
@@ -88,15 +99,17 @@ class DataView:
     def heights(self, floor: Array, working: Array) -> Array:
         """Of the surface that these coefficients give, above some places on the floor."""
         heights = np.full(len(floor), self.means @ (working * self.held))
+        if self.study.problem.absorbed:
+            heights += self.study.plan.target.lead
         for at in np.flatnonzero(~self.held):
             term = self.study.plan.terms[at]
-            values = floor[:, self.features.index(Term(term.column, term.level))]
-            if term.is_number:
-                values = encode(Batch(np.arange(len(floor)), {str(term.column): values}), [term])[
-                    :, 0
-                ]
-            heights += working[at] * values
+            heights += working[at] * term.working(floor[:, self.features.index(_axis(term))])
         return heights
+
+
+def _axis(term: Term) -> Term:
+    """What a term is drawn against: its variable in its own units, without a power."""
+    return term.unshifted._replace(power=1)
 
 
 def draw_data_space(view: DataView, hidden: Set[str]) -> Picture:
@@ -162,6 +175,8 @@ def _caption(view: DataView) -> str:
     study, caption = view.study, "Each point is one sample, and residuals are vertical."
     if view.is_partial:
         held = counted(int(view.held.sum()) - study.problem.has_intercept, "other term")
+        if study.problem.absorbed:
+            held = f"{held} and the absorbed effects" if view.held.any() else "the absorbed effects"
         caption = f"Partial residuals: each point is a sample, with {held} held at the mean."
     if (drawn := len(study.samples)) < (samples := study.problem.design.samples):
         caption += f" {drawn} evenly spaced rows are drawn; all {samples:,} are fitted."

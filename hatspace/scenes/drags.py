@@ -27,6 +27,8 @@ _DUST = 1e-9
 
 
 def drag_y(study: Study, to: Spot) -> Scene:
+    if reason := study.why_target_locked:
+        raise InputError(reason)
     placement = place(study)
     y = placement.coordinates(np.array(to))
     target = study.plan.model.target
@@ -92,12 +94,14 @@ def drag_sample(study: Study, sample: int, to: tuple[Coordinate, ...]) -> Scene:
     view, placement = DataView(study), place(study)
     if sample not in study.samples or len(to) != len(view.ranges):
         raise InputError("That sample is not in the picture.")
+    if reason := study.why_target_locked:
+        raise InputError(reason)
     at, target = study.samples.tolist().index(sample), study.plan.model.target
     values, sizes = view.to_values(np.array(to)), np.diff(view.ranges)[:, 0] / 2
     moves = np.abs(values - view.points[at]) > 1e-4 * sizes
     scene = _framed(study.scene, study, placement, "data", placement.anchors(), view)
     for term, value, size, moved in zip(view.features, values, sizes, moves, strict=False):
-        if moved and term.is_number and term.column in scene.data.columns:
+        if moved and term.is_column and term.column in scene.data.columns:
             scene = with_cells(scene, term.column, [sample], rounded(value, _FINEST * size))
     if not view.is_partial:
         return (
@@ -108,10 +112,12 @@ def drag_sample(study: Study, sample: int, to: tuple[Coordinate, ...]) -> Scene:
 
     # The held terms' share changes with y too, so solve for the y that lands under the pointer.
     trial = DataView(study.of(scene))
+    if len(trial.study.samples) != len(study.samples):
+        raise InputError("A sample cannot be dragged to a weight of 0.")
     nudge = np.eye(1, len(study.problem.y), at)[0]
-    slope = 1 - trial.held_effect(trial.study.fit.solve(nudge))[at]
+    slope = 1 - trial.held_effect(trial.study.fit.solve(nudge * trial.study.problem.ones))[at]
     slope = math.copysign(max(abs(slope), 0.05), slope)
-    y = trial.study.problem.y[at] + (values[-1] - trial.points[at, -1]) / slope
+    y = trial.responses[at] + (values[-1] - trial.points[at, -1]) / slope
     return with_cells(scene, target, [sample], rounded(y, _FINEST * sizes[-1]))
 
 

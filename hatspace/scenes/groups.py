@@ -21,8 +21,8 @@ def is_one_way(study: Study) -> bool:
 def draw_groups(study: Study, concealed: bool) -> Picture:
     (factor,), count = study.plan.features, len(study.plan.terms)
     drawn = len(study.samples)
-    groups = (study.problem.design.working(slice(drawn))[:, 1:] @ np.arange(1, count)).astype(int)
-    y, working = study.problem.y[:drawn], study.problem.best.working
+    groups = (study.problem.design.working(slice(drawn))[:, 1:] > 0) @ np.arange(1, count)
+    y, working = study.problem.y[:drawn] / study.roots, study.problem.best.working
     means = working[0] + np.append(0.0, working[1:])
     low, high = min([*y, *means]), max([*y, *means])
     margin = 0.1 * (high - low) or 1.0
@@ -35,9 +35,11 @@ def draw_groups(study: Study, concealed: bool) -> Picture:
     caption = (
         "Each point is one sample. Solid lines are group means, and the dashed one is overall."
     )
+    if study.plan.model.weights:
+        caption = caption.replace("group means", "weighted group means")
     picture = Picture(2, "Data space", "Each point is one sample." if concealed else caption)
     others = [str(term.level) for term in study.plan.terms[1:]]
-    base = [level for level in study.table.columns[factor].levels if level not in others]
+    base = [level for level in study.plan.levels[factor] if level not in others]
     levels = distinct_labels([base[0] if len(base) == 1 else "the rest", *others], 48 // count)
     names = [study.labels[factor], study.labels[study.plan.model.target]]
     draw_axes(picture, names, ranges, np.ones(2), levels=levels)

@@ -12,10 +12,13 @@ from hatspace.scenes.scene import Baseline, Method, Positive, Pruning, Scene
 from hatspace.scenes.settings import with_model
 from hatspace.scenes.study import Study
 from hatspace.tables.header import distinct
-from hatspace.wording import shortened
+from hatspace.wording import listed, shortened
 
 
 def drop(study: Study, columns: tuple[str, ...]) -> Scene:
+    for name in columns:
+        if above := [each for each in study.model.interactions_over(name) if each not in columns]:
+            raise InputError(f"{name} is a main effect of {listed(above, 4)}. Drop that first.")
     features = tuple(name for name in study.plan.features if name not in columns)
     return _remedied(study, with_model(study, features=features))
 
@@ -32,10 +35,14 @@ def combine(study: Study, columns: tuple[str, ...]) -> Scene:
 def can_combine(study: Study, column: str) -> bool:
     model = study.plan.model
     plain = column not in dict(model.degrees) and column not in dict(model.combined)
-    return plain and column in study.plan.features and not study.table.columns[column].is_text
+    if not plain or column not in study.plan.places or model.interactions_over(column):
+        return False
+    return study.plan.terms[study.plan.places[column][0]].is_column
 
 
 def rescale(study: Study, value: Scaling) -> Scene:
+    if study.plan.model.absorbed:
+        raise InputError("The absorbed factors have centred the features already.")
     if not study.plan.model.intercept:
         raise InputError("Without an intercept, centring would change the model. Add one first.")
     return _remedied(study, with_model(study, scaling=value))
@@ -77,15 +84,18 @@ def put_back(study: Study, column: str) -> Scene:
     baseline = study.scene.baseline
     before = baseline.model if baseline else study.model
     returning = dict(study.model.combined).get(column, (column,))
+    returning = (*returning, *before.main_effects(column))
     chosen = (set(study.plan.features) - {column}) | set(returning)
     combined = dict((*before.combined, *study.model.combined))
-    order = dict.fromkeys((*(before.features or ()), *study.table.columns))
+    order = dict.fromkeys((*(before.features or ()), *study.table.columns, *study.plan.features))
     degrees = {name: k for name, k in before.degrees if name in returning}
     scene = with_model(
         study,
         features=tuple(name for name in order if name in chosen),
         degrees=(*(dict(study.model.degrees) | degrees).items(),),
         combined=(*combined.items(),),
+        variables=(*dict((*before.variables, *study.model.variables)).items(),),
+        interactions=(*dict((*before.interactions, *study.model.interactions)).items(),),
     )
     return _remedied(study, scene) if baseline else scene
 

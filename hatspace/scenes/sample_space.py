@@ -53,7 +53,8 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
         picture.rod(origin, y, "y")
         picture.label(name, y, origin, "y", "symbol")
         spoken = f"The tip of y, {study.plan.model.target}{_entries(study, study.problem.y)}"
-        picture.handles.append(_handle("y", y, "y", spoken, {"type": "drag_y"}))
+        handle = _handle("y", y, "y", spoken, {"type": "drag_y"})
+        picture.handles.append(handle | {"locked": study.why_target_locked})
     if "fit" not in hidden:
         _draw_fit(picture, study, placement, hidden, closest)
     if turn is not None:
@@ -233,6 +234,17 @@ def _draw_path(picture: Picture, terms: list[int], stops: tuple[Array, ...], y: 
 
 
 def _caption(study: Study, placement: Placement) -> str:
+    model, caption = study.plan.model, _what_is_drawn(study, placement)
+    if model.absorbed:
+        caption += f" The effects of {listed(model.absorbed, 3)} are taken out first."
+    if model.weights:
+        caption += (
+            f" Each sample is scaled by the root of its weight, {study.labels[model.weights]}."
+        )
+    return caption
+
+
+def _what_is_drawn(study: Study, placement: Placement) -> str:
     frame, design = placement.frame, study.problem.design
     if not frame.drawn:
         caption = (

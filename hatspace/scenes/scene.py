@@ -120,6 +120,9 @@ class View:
     refits: Annotated[int, Field(ge=0, le=MOST_REFITS)] = 0
     notation: Notation = "algebra"
     pruning: Pruning | None = None
+    hypotheses: Annotated[tuple[str, ...], Field(max_length=limits.HYPOTHESES)] = ()
+    refused_formula: Annotated[str, Field(max_length=limits.FORMULA_CHARACTERS)] | None = None
+    """As it was typed, so that it can be mended. The model is still the one before it."""
 
 
 @dataclass(frozen=True)

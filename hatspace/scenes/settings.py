@@ -7,9 +7,12 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field, TypeAdapter
 
+from hatspace import limits
 from hatspace.errors import InputError
+from hatspace.models.formulas import read_formula
 from hatspace.models.model import Model
 from hatspace.models.resolving import find_column, resolve
+from hatspace.models.writing import formula_text
 from hatspace.notation import Notation
 from hatspace.scenes.drags import with_guess_at
 from hatspace.scenes.methods import LEAST_SQUARES
@@ -21,46 +24,135 @@ _METHOD = TypeAdapter(Method)
 
 
 def with_model(study: Study, **changes: Any) -> Scene:
-    model = tidied(replace(study.model, **changes))
-    return replace(study.scene, model=model).with_view(guess=None, framing=None)
+    return _holding(study.scene, tidied(replace(study.model, **changes)))
+
+
+def _holding(scene: Scene, model: Model) -> Scene:
+    return replace(scene, model=model).with_view(guess=None, framing=None, refused_formula=None)
 
 
 def tidied(model: Model) -> Model:
-    """Degrees and combined columns go when the feature that they belong to does."""
+    """Degrees and definitions go when the last feature that needs them does."""
     features = model.features or ()
-    combined = tuple((name, members) for name, members in model.combined if name in features)
-    degrees = tuple((name, k) for name, k in model.degrees if name in features and k > 1)
-    return replace(model, degrees=degrees, combined=combined)
+    names = (model.target, *features, *model.absorbed)
+    variables = {variable for name in names for variable in model.variables_in(name)}
+    columns = {column for name in names for column in model.columns_in(name)}
+    return replace(
+        model,
+        degrees=tuple((name, k) for name, k in model.degrees if name in features and k > 1),
+        combined=tuple(pair for pair in model.combined if pair[0] in columns),
+        variables=tuple(pair for pair in model.variables if pair[0] in variables),
+        interactions=tuple(pair for pair in model.interactions if pair[0] in names),
+    )
+
+
+def set_formula(
+    study: Study, value: Annotated[str, Field(max_length=limits.FORMULA_CHARACTERS)]
+) -> Scene:
+    if " ".join(value.split()) in ("", " ".join(formula_text(study.model).split())):
+        return study.scene.with_view(refused_formula=None)
+    try:
+        return with_formula(study, value)
+    except InputError:
+        return study.scene.with_view(refused_formula=value)
+
+
+def with_formula(study: Study, text: str) -> Scene:
+    """Raises if the model cannot be fitted. Remedies stay as long as they still compare."""
+    old = study.model
+    new = read_formula(study.table, text, old.weights, old.gaps_as_level)
+    scaling = "none" if new.interactions else old.scaling
+    new = tidied(replace(new, scaling=scaling, combined=old.combined))
+    scene = _holding(study.scene, new)
+    if (new.target, new.spans_constant, new.absorbed) != (
+        old.target,
+        old.spans_constant,
+        old.absorbed,
+    ):
+        scene = replace(scene, baseline=None)
+    _ = study.of(scene).problem
+    return scene
+
+
+def set_weights(study: Study, value: str) -> Scene:
+    """An empty name is no weights. A column that becomes the weights stops being a feature."""
+    weights = find_column(study.table, value) if value else None
+
+    def weighted(model: Model) -> Model:
+        features = tuple(name for name in model.features or () if name != weights)
+        return replace(model, weights=weights, features=features)
+
+    return _with_both_models(study, weighted)
+
+
+def toggle_gaps_as_level(study: Study) -> Scene:
+    value = not study.model.gaps_as_level
+    return _with_both_models(study, lambda model: replace(model, gaps_as_level=value))
 
 
 def set_target(study: Study, value: str) -> Scene:
     """The old target becomes a feature if the features were never chosen."""
+    if value == study.model.target:
+        return study.scene
     target = find_column(study.table, value)
     if study.scene.model.features is None:
-        model = Model(target, None, study.scene.model.intercept)
-        return replace(study.scene, model=model, baseline=None).with_view(guess=None, framing=None)
+        model = replace(study.scene.model, target=target, degrees=(), scaling="none")
+        return replace(_holding(study.scene, tidied(model)), baseline=None)
 
     def retargeted(model: Model) -> Model:
         made_of_it = {name for name, members in model.combined if target in members}
-        features = (name for name in model.features or () if name not in (target, *made_of_it))
-        return replace(model, target=target, features=tuple(features))
+        variables = tuple(pair for pair in model.variables if pair[0] != target)
+        return replace(
+            _without_columns(model, {target, *made_of_it}), target=target, variables=variables
+        )
 
     return _with_both_models(study, retargeted)
 
 
+def columns_used(model: Model) -> set[str]:
+    """Those whose boxes are ticked: in a feature, or absorbed."""
+    names = (*(model.features or ()), *model.absorbed)
+    return {column for name in names for column in model.columns_in(name)}
+
+
+def _without_columns(model: Model, columns: set[str]) -> Model:
+    def kept(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(
+            name
+            for name in names
+            if columns.isdisjoint((name, *model.variables_in(name), *model.columns_in(name)))
+        )
+
+    absorbed = kept(model.absorbed)
+    intercept = model.spans_constant and not absorbed
+    return replace(
+        model, features=kept(model.features or ()), absorbed=absorbed, intercept=intercept
+    )
+
+
 def set_feature(study: Study, column: str, value: bool) -> Scene:
-    chosen = set(study.model.features or ())
-    chosen = chosen | {column} if value else chosen - {column}
-    return with_model(study, features=tuple(name for name in study.table.columns if name in chosen))
+    """Unticking a column, or a feature, takes out all that is made of it."""
+    model, features = study.model, study.model.features or ()
+    if not value:
+        return with_model(study, **vars(_without_columns(model, {column})))
+    if column in columns_used(model) or column not in study.table.columns:
+        return with_model(study)
+    in_order = [name for name in study.table.columns if name in (*features, column)]
+    was_in_order = [name for name in in_order if name != column] == list(features)
+    return with_model(study, features=(*in_order,) if was_in_order else (*features, column))
 
 
 def toggle_feature(study: Study, column: str) -> Scene:
-    return set_feature(study, column, column not in (study.model.features or ()))
+    is_in = column in columns_used(study.model) or column in (study.model.features or ())
+    return set_feature(study, column, not is_in)
 
 
 def set_all_features(study: Study, value: bool) -> Scene:
-    model = Model(study.scene.model.target, None if value else (), study.scene.model.intercept)
-    return replace(study.scene, model=model).with_view(guess=None, framing=None)
+    """All leaves any absorbed factors as they are, and None takes them out too."""
+    model = replace(study.scene.model, features=None, degrees=(), scaling="none")
+    if not value:
+        model = replace(model, features=(), absorbed=(), intercept=model.spans_constant)
+    return _holding(study.scene, tidied(model))
 
 
 def set_degree(study: Study, column: str, value: int) -> Scene:
@@ -76,6 +168,8 @@ def add_square(study: Study, value: str) -> Scene:
 
 
 def set_intercept(study: Study, value: bool) -> Scene:
+    if study.model.absorbed:
+        raise InputError("The absorbed factors hold the intercept, so it cannot be changed.")
     scene = _with_both_models(study, lambda model: replace(model, intercept=value))
     return scene.with_view(pair=())
 

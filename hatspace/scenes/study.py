@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from hatspace.diagnosis.report import Report
 
 _LABEL_LENGTH = 18
+_ABSORBED_STAY = "What is drawn is net of the absorbed factors, so it stays put."
 EDITED = "The data were edited in Hatspace, so their values are not all those of the source."
 
 
@@ -74,14 +75,34 @@ class Study:
 
     @cached_property
     def report(self) -> "Report":
+        return self._tested[0]
+
+    @property
+    def refused_tests(self) -> dict[str, str]:
+        """The hypotheses that this model cannot test, with the reason."""
+        return self._tested[1]
+
+    @cached_property
+    def _tested(self) -> tuple["Report", dict[str, str]]:
         from hatspace.diagnosis.report import make_report  # Explore starts without it.
 
-        return make_report(self.table, self.scene.model, self.scene.baseline is not None)
+        report = make_report(self.table, self.scene.model, self.scene.baseline is not None)
+        outcomes, refused = [], {}
+        for text in dict.fromkeys(self.scene.view.hypotheses):
+            try:
+                outcomes += report.with_tests([text]).tests
+            except InputError as error:
+                refused[text] = str(error)
+        return replace(report, tests=outcomes), refused
 
     @cached_property
     def labels(self) -> dict[str, str]:
         """For each term and column, a short name that no other has."""
-        names = [*dict.fromkeys((*self.plan.names, *self.plan.features, self.plan.model.target))]
+        names = [
+            *dict.fromkeys(
+                (*self.plan.names, *self.plan.features, *self.plan.variables, *self.plan.columns)
+            )
+        ]
         return dict(zip(names, distinct_labels(names, _LABEL_LENGTH), strict=True))
 
     @cached_property
@@ -102,7 +123,13 @@ class Study:
         return table_problem(self.table, self.plan, (self.sources.rows, self.sources.rest))
 
     @property
+    def roots(self) -> Array:
+        """What each drawn sample is multiplied by in the problem: the root of its model weight."""
+        return self.problem.ones[: len(self.samples)]
+
+    @property
     def weights(self) -> Array | None:
+        """Those typed in for the method "weighted", which draws the oblique projection."""
         weights = self.scene.data.weights
         return np.array(weights)[self.samples] if weights else None
 
@@ -220,15 +247,35 @@ class Study:
         model, column = self.plan.model, self.plan.terms[term].column
         if column is None:
             return "The intercept is a column of ones, so its tip stays put."
+        if model.absorbed:
+            return _ABSORBED_STAY
         if not self.plan.terms[term].is_number:
             return "A dummy holds only 0 and 1, so its tip stays put."
         if dict(model.degrees).get(column, 1) > 1:
             return "Powers follow from their column. Drag the samples instead."
-        if column in dict(model.combined) or (model.scaling != "none" and model.intercept):
+        is_scaled = model.scaling != "none" and model.intercept
+        if column in dict(model.combined) or is_scaled or not self.plan.terms[term].is_column:
             return "This column is worked out from others, so its tip stays put."
+        if self._has_other_role(column):
+            return f"More of the model follows from {column}. Drag the samples instead."
         if len(self.frame.drawn) > 2 and not self.frame.axes_are_samples:
             return "An exact dependency ties these columns to one plane."
         return None
+
+    @property
+    def why_target_locked(self) -> str | None:
+        target = self.plan.target
+        if self.plan.model.absorbed:
+            return _ABSORBED_STAY
+        if target.source is not None:
+            return f"{target.name} is worked out from the table, so it stays put."
+        if self._has_other_role(self.plan.model.target):
+            return f"More of the model follows from {target.name}, so it stays put."
+        return None
+
+    def _has_other_role(self, column: str) -> bool:
+        made = (term for term in (*self.plan.terms, self.plan.target) if term.source or term.parts)
+        return column == self.plan.model.weights or any(column in term.reads for term in made)
 
 
 def _marked(table: Table, data: Data) -> Table:

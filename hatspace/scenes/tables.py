@@ -79,7 +79,8 @@ def scene_of(
     picked = list(table.map(lambda batch: batch.take(is_drawn(batch)), "Choosing rows to draw"))
     cells = [batch.cells() for batch in picked]
     columns = {name: [*chain.from_iterable(part[name] for part in cells)] for name in table.columns}
-    used = {resolved.target, *(resolved.features or ())}
+    names = (resolved.target, *(resolved.features or ()), *resolved.absorbed)
+    used = {column for name in names for column in resolved.columns_in(name)}
     # A column with too many labels to keep is of no use to any model, and nor is unused prose.
     crowded = {
         column: str(table.why_unusable(column))

@@ -26,7 +26,7 @@ _CHOICES = {
     "series": Series,
     "totals": Totals,
 }
-LISTS = ("factors", "numbers", "skip", "missing", "not_missing")
+LISTS = ("factors", "numbers", "skip", "missing", "not_missing", "identifiers")
 """The options that take several values."""
 SKIPPED = "you chose to leave it out"
 """The reason given for a column in `skip`."""
@@ -54,6 +54,8 @@ class ReadOptions:
     missing: Sequence[str] = ()
     """Each is a code for every column, or COLUMN=CODE for one."""
     not_missing: Sequence[str] = ()
+    identifiers: Sequence[str] = ()
+    """Columns whose labels must stay apart even if they are too many to keep."""
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

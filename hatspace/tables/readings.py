@@ -1,4 +1,4 @@
-"""The two ways to read a column, once it is decided: as amounts, or as a factor."""
+"""The ways to read a column, once it is decided: as amounts, as a factor, or as identifiers."""
 
 import unicodedata
 from dataclasses import dataclass, field
@@ -70,4 +70,16 @@ class Factor:
         return labels[cells.codes]
 
 
-Reading = Amounts | Factor
+@dataclass(frozen=True)
+class Identifier:
+    """Labels that are too many to keep. Each becomes a number of its own, by a 53-bit hash."""
+
+    def read(self, cells: Cells) -> Array:
+        if isinstance(cells, Typed):
+            return np.full(len(cells), np.nan)
+        hashes = cells.texts.str.strip_chars().hash().to_numpy() >> 11
+        gaps = np.array([shape.kind == Kind.GAP for shape in cells.shapes])[cells.shape_codes]
+        return np.where(gaps, np.nan, hashes)[cells.codes]
+
+
+Reading = Amounts | Factor | Identifier

@@ -14,7 +14,7 @@ from hatspace.tables.evidence import Decision
 from hatspace.tables.header import find_name, find_names, matching_names
 from hatspace.tables.kinds import Kind
 from hatspace.tables.options import SKIPPED, ReadOptions
-from hatspace.tables.readings import Amounts, Reading
+from hatspace.tables.readings import Amounts, Factor, Identifier, Reading
 from hatspace.tables.survey import Converter, Source, Survey, Tallies
 from hatspace.tables.table import Table
 from hatspace.tables.tally import EXAMPLES
@@ -29,9 +29,14 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
     """`used` is as for `read_table`."""
     names = list(source.header.names.values())
     wishes = _wishes(names, options)
+    identifiers = [match for name in options.identifiers for match in matching_names(names, name)]
 
     def decisions_from(tallies: Tallies) -> dict[str, Decision]:
-        return decide(tallies, wishes, options, source.place, source.separator)
+        decisions = decide(tallies, wishes, options, source.place, source.separator)
+        for name in identifiers:
+            if decisions[name].reading == Factor(crowded=True):
+                decisions[name] = Decision(Identifier())
+        return decisions
 
     def settle(converter: Converter) -> tuple[Table, Survey, dict[str, Decision]]:
         while True:
@@ -60,6 +65,8 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
 
     set_aside = _set_aside(source, table, survey, wishes)
     set_aside |= dict.fromkeys(find_names(names, options.skip), SKIPPED)
+    hashed = (name for name in identifiers if decisions[name].reading == Identifier())
+    set_aside |= dict.fromkeys(hashed, "it is an identifier, whose labels were not kept")
     named = {match for name in used or () for match in matching_names(names, name)}
     by_default = len(used or ()) <= 1
     for name, question in _questions(decisions, survey, wishes, source):

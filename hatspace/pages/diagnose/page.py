@@ -13,9 +13,11 @@ from hatspace.errors import InputError
 from hatspace.pages.comparison import compare, diagnosed
 from hatspace.pages.components import Markup
 from hatspace.pages.controls import button, graph, in_browser, problem, row
+from hatspace.pages.diagnose.export_card import export_card
 from hatspace.pages.diagnose.model_panel import model_panel
 from hatspace.pages.diagnose.remedies_panel import remedies_panel
 from hatspace.pages.diagnose.remedy_charts import ridge_path, shake_view
+from hatspace.pages.diagnose.tests_card import tests_card
 from hatspace.pages.offers import Offer, inference_offers, offers
 from hatspace.pages.site import Site
 from hatspace.pages.views import Shown, View, mounted_on_first_visit, renders
@@ -28,7 +30,16 @@ _FINDINGS_OPEN = 5
 _ON_EXPLORE = ("set_pair", "show_region", "compare_models")
 _LISTINGS = ("coefficients", "checklist", "indices")
 _GRAPHS = (*CHARTS, "shake", "shake-fit", "path", "path-error")
-_PANELS = ("model", "findings", "remedies", "comparison", "flips", *_LISTINGS)
+_PANELS = (
+    "model",
+    "findings",
+    "remedies",
+    "comparison",
+    "flips",
+    "hypotheses",
+    "export",
+    *_LISTINGS,
+)
 _BLANK: Shown = {
     **{f"{name}.children": None for name in _PANELS},
     **{f"{name}-graph.figure": empty(CLEAR) for name in _GRAPHS},
@@ -85,6 +96,8 @@ def _on_the_fit(view: View) -> Shown:
         "remedies.children": remedies_panel(view.study),
         "comparison.children": comparison and Markup(*comparison.described()),
         "flips.children": flips,
+        "hypotheses.children": tests_card(view.study),
+        "export.children": export_card(view.study),
         "shake-graph.figure": coefficients,
         "shake-fit-graph.figure": fitted,
         "fitted-cards.hidden": False,
@@ -158,6 +171,7 @@ def body() -> Component:
         beside(*charts),
         card(html.H2("Shake the noise"), html.P(id="flips"), shaken),
         card(id="coefficients"),
+        beside(card(id="hypotheses"), card(id="export"), style="wide"),
         card(id="checklist"),
         beside(card(id="indices"), card(id="rows"), style="wide"),
     ]

@@ -25,18 +25,23 @@ def sample_table(study: Study, concealed: bool) -> dict[str, Any]:
     def computed(title: str, colour: str, values: Any) -> dict[str, Any]:
         cells = np.full(len(data.rows), np.nan)
         if not concealed:
-            drawn = values[: len(study.samples)]
+            drawn = values[: len(study.samples)] / study.roots
             cells[study.samples] = np.where(
                 abs(drawn) > CUT_OFF * abs(study.problem.y).max(), drawn, 0
             )
         return {"title": title, "colour": colour, "values": cells.tolist()}
 
-    columns = [typed(name, "column") for name in features if name in data.columns]
-    columns.append(typed(plan.model.target, "y"))
+    targets = plan.model.columns_in(plan.model.target)
+    read = [column for name in features for column in plan.model.columns_in(name)]
+    names = dict.fromkeys((*read, *filter(None, [plan.model.weights])))
+    columns = [
+        typed(name, "column") for name in names if name in data.columns and name not in targets
+    ]
+    columns += [typed(name, "y") for name in targets]
     if study.scene.method.name == "weighted":
         weights = data.weights or [1.0] * len(data.rows)
         action = {"type": "set_weight"}
         columns.append({"title": "weight", "colour": "muted", "action": action, "values": weights})
-    if len(columns) < 3:
+    if len(columns) < 3 and not plan.model.absorbed:
         columns.append(computed("Py", "fit", study.fit.fitted))
     return {"rows": data.rows, "columns": [*columns, computed("e", "residual", study.fit.residual)]}

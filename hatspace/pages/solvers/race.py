@@ -75,12 +75,15 @@ def race(study: Study) -> tuple[list[dict[str, Any]], str]:
         model=replace(plan.model, scaling="none"),
         terms=plan.terms[:_MOST_TERMS],
         rounding=plan.rounding[:_MOST_TERMS],
+        selection=plan.selection._replace(mean_weight=None),
     )
     batches = (
         complete_rows(study.table, plan) if whole.samples <= _MOST_ROWS else [study.drawn_rows]
     )
     problem = build_problem(plan, batches)
     X = np.vstack([exact_columns(batch, plan.terms, as_fractions) for batch in batches])
+    if problem.absorbed:
+        X = as_fractions(problem.design.terms())
     weights = 1 + np.arange(len(X)) % 3
     options: dict[str, Any] = {"ridge": {"penalty": _PENALTY}, "weighted": {"weights": weights}}
     full_rank = problem.span.rank == problem.design.count
@@ -129,6 +132,8 @@ def race(study: Study) -> tuple[list[dict[str, Any]], str]:
         if X.shape == (whole.samples, whole.count)
         else f", a part of the {whole.samples:,} × {whole.count}"
     )
+    if plan.model.weights:
+        part += ", without the model’s weights"
     judged = "coefficient" if full_rank else "fitted value, as θ is not determined,"
     return rows, (
         f"On {size}{part}. Digits are those of the worst {judged} against exact fractions. Ridge "

@@ -1,0 +1,27 @@
+"""The card from which the model is copied for other programs."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from hatspace.models.exporting import R, Statsmodels
+from hatspace.pages.controls import aria, command, row
+from hatspace.scenes.methods import SHRINKING
+from hatspace.scenes.study import Study
+
+
+def export_card(study: Study) -> list[Component]:
+    parts: list[Component] = [html.H3("Take the model with you")]
+    for title, dialect in (("statsmodels", Statsmodels), ("R", R)):
+        call = dialect(
+            study.plan, study.problem, study.table.columns, study.sources.combinations
+        ).call
+        name = f"code-{title}"
+        lines = min(call.count("\n") + 2, 5)
+        field = html.Textarea(
+            call, name, readOnly="readOnly", rows=lines, **aria(label=f"Code for {title}")
+        )
+        parts.append(row(field, command(f"Copy for {title}", "copy", name), className="export"))
+    words = "data is your table, with the same names and the same gaps."
+    if study.scene.method.name in SHRINKING:
+        words += " These fit by least squares. Save script keeps the shrinkage too."
+    return [*parts, html.P(words, className="quiet")]
