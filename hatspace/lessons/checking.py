@@ -10,7 +10,7 @@ from hatspace.errors import InputError
 from hatspace.lessons.facts import Facts
 from hatspace.lessons.files import Step, parse_lesson
 from hatspace.lessons.library import lesson_files, read_lesson
-from hatspace.lessons.stepping import advance, replayed, scene_at
+from hatspace.lessons.stepping import advance, replayed, set_up
 from hatspace.lessons.typeset import faults_in
 from hatspace.scenes.examples import example_scene
 from hatspace.scenes.scene import LessonPlace
@@ -54,7 +54,7 @@ def step_faults(source: str, at: int) -> list[str]:
 
 def _faults(step: Step, place: LessonPlace) -> Iterator[str]:
     blank = Study(example_scene(), Store())
-    start = blank.of(scene_at(blank, place))
+    start = blank.of(set_up(blank, place))
     _ = start.problem
     yield from _broken(step.claims, start, "at the start")
     yield from faults_in([step.text, step.ask], Facts(start))

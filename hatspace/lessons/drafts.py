@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from secrets import token_hex
 from typing import Any, TypedDict
 
 from hatspace import limits
@@ -16,17 +17,25 @@ _STEP_FIELDS = ("title", "text", "ask", "answer", "goal", "checks", "beside")
 
 
 class Draft(TypedDict):
+    name: str
+    """Tells this draft's own trial run from a lesson that was opened from a link or a file."""
     lesson: dict[str, Any]
     at: int
     """The step that is being edited."""
     typing: str | None
     """The field that the last change typed in, if that is all it did."""
+    notice: str | None
+    """What the teacher should know about the last change."""
 
 
-def new_draft(source: str | None = None) -> Draft:
+def new_draft(source: str | None = None, replacing: Draft | None = None) -> Draft:
     """From the text of a lesson file, or else empty."""
     lesson = plain_lesson(source) if source else {"title": "My lesson", "summary": "", "steps": []}
-    return Draft(lesson=lesson, at=0, typing=None)
+    notice = None
+    if replacing and replacing["lesson"]["steps"] and lesson_text(replacing["lesson"]) != source:
+        title = replacing["lesson"]["title"]
+        notice = f"This took the place of your draft “{title}”. Undo brings that back."
+    return Draft(name=f"draft-{token_hex(4)}", lesson=lesson, at=0, typing=None, notice=notice)
 
 
 def changed_draft(draft: Draft, action: dict[str, Any], scene: Scene) -> Draft:
@@ -35,6 +44,7 @@ def changed_draft(draft: Draft, action: dict[str, Any], scene: Scene) -> Draft:
     at = draft["at"]
     typing = None
     steps = lesson["steps"]
+    notice = None
     match action:
         case {"change": "lesson", "field": field, "value": str(value)} if field in _LESSON_FIELDS:
             lesson[field] = value
@@ -47,6 +57,10 @@ def changed_draft(draft: Draft, action: dict[str, Any], scene: Scene) -> Draft:
         case {"change": "step", "field": field, "value": str(value)} if field in _STEP_FIELDS:
             steps[at].pop(field, None)
             steps[at] |= _field(field, value)
+            if field == "checks" and not value:
+                steps[at].pop("goal", None)
+            if field == "goal" and value.strip() and field not in steps[at]:
+                notice = "The goal is not yet a number, such as 0.5 or 1/2, so the step has none."
             typing = f"{at} {field}" if field in TYPED_FIELDS else None
         case {"change": "tick", "field": "own_numbers"}:
             steps[at]["own_numbers"] = not steps[at].get("own_numbers")
@@ -66,7 +80,7 @@ def changed_draft(draft: Draft, action: dict[str, Any], scene: Scene) -> Draft:
             at = max(at - 1, 0)
     if steps:
         parse_lesson(lesson_text(lesson))  # So that what is saved can be opened again.
-    return Draft(lesson=lesson, at=at, typing=typing)
+    return Draft(name=draft["name"], lesson=lesson, at=at, typing=typing, notice=notice)
 
 
 def _field(field: str, value: str) -> dict[str, Any]:

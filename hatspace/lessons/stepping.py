@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,10 +15,45 @@ from hatspace.lessons.library import all_steps, current_step, lesson_at
 from hatspace.scenes.actions import ACTIONS, Action, apply
 from hatspace.scenes.examples import example_scene
 from hatspace.scenes.scene import LessonPlace, Scene
+from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 
 
 def scene_at(study: Study, place: LessonPlace, private: bool = False) -> Scene:
+    """A teacher's step that cannot be set up still opens, so that it can be edited or passed."""
+    if setup_fault(place):
+        return replace(example_scene().with_data(private=private), lesson=place)
+    return set_up(study, place, private)
+
+
+def setup_fault(place: LessonPlace) -> str | None:
+    """Why a teacher's step cannot be shown at all."""
+    lesson = lesson_at(place)
+    if not place.source or lesson is None or place.step >= len(lesson.steps):
+        return None
+    return _setup_fault(LessonPlace("", place.step, source=place.source, seed=place.seed))
+
+
+@lru_cache(maxsize=256)
+def _setup_fault(place: LessonPlace) -> str | None:
+    blank = Study(example_scene(), Store())
+    try:
+        start = blank.of(set_up(blank, place))
+        _ = start.problem
+        step = current_step(start.scene)
+        assert step is not None
+        facts = Facts(start)
+        for claim in (*step.claims, *step.answer_claims):
+            facts.holds(claim)
+        if step.checks:
+            _ = facts[step.checks]
+        replayed(start, step.on_reveal)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def set_up(study: Study, place: LessonPlace, private: bool = False) -> Scene:
     """Replayed from the last step with a scene, so that it is the same however it was reached."""
     lesson = lesson_at(place)
     if lesson is None or not 0 <= place.step < len(lesson.steps):
@@ -58,13 +94,17 @@ def following(place: LessonPlace, way: int) -> tuple[str, int] | None:
     return steps[at] if 0 <= at < len(steps) else None
 
 
+def awaits_reveal(place: LessonPlace, step: Step) -> bool:
+    return step.has_question and not place.revealed and not setup_fault(place)
+
+
 def advance(study: Study, value: Literal[-1, 1]) -> Scene:
     """A clicker's press: reveal or go on, or the reverse. Past either end it leaves the lessons."""
     place = study.scene.lesson
     step = current_step(study.scene)
     if place is None or step is None:
         return go_to_step(study, *all_steps()[0]) if value > 0 else study.scene
-    if value > 0 and step.has_question and not place.revealed:
+    if value > 0 and awaits_reveal(place, step):
         return _revealed(study, place, step)
     if value < 0 and place.revealed:
         return restarted(study)
@@ -78,7 +118,7 @@ def check_answer(study: Study, value: Annotated[str, Field(max_length=400)]) -> 
     """A right answer reveals the step. A wrong one is kept, for the card to remark on."""
     place = study.scene.lesson
     step = current_step(study.scene)
-    if place is None or step is None or not step.takes_typing or place.revealed:
+    if place is None or step is None or not (step.takes_typing and awaits_reveal(place, step)):
         return study.scene
     place = replace(place, attempt=value.strip())
     if judge(place.attempt, Facts(study)[step.checks]).is_right:

@@ -79,12 +79,19 @@ _DEEPEST = 30
 _MOST_ENTRIES = 6
 
 
-def mathml(latex: str, display: str = "inline", notation: Notation = "algebra") -> Element:
-    """Only tags and attributes of layout survive, since the LaTeX may be anyone's."""
+def mathml(
+    latex: str, display: str = "inline", notation: Notation = "algebra", verbatim: bool = False
+) -> Element:
+    """Only tags and attributes of layout survive, since the LaTeX may be anyone's.
+
+    With `verbatim`, only our own shorthand follows the notation.
+    """
     from latex2mathml.converter import convert_to_element  # Slow to import.
 
-    source = re.sub(r"\\[A-Za-z]+", lambda word: _SHORTHAND.get(word[0], word[0]), latex)
-    source = latex_in(notation, source)
+    shorthand = {name: latex_in(notation, meaning) for name, meaning in _SHORTHAND.items()}
+    source = re.sub(r"\\[A-Za-z]+", lambda word: shorthand.get(word[0], word[0]), latex)
+    if not verbatim:
+        source = latex_in(notation, source)
     source = re.sub(r"\\ink\{(\w+)\}\{((?:[^{}]|\{[^{}]*\})*)\}", r"{\\color{\1} \2}", source)
     source = source.replace("{aligned}", "{align*}")  # The converter knows only the second.
     source = _with_facts_apart(source)
@@ -143,8 +150,10 @@ _kept_mathml = lru_cache(maxsize=1024)(mathml)
 
 def formula(latex: str, facts: Facts, display: str = "block") -> Element:
     """LaTeX that cannot be set is shown as it was typed."""
+    scene = facts.study.scene
+    is_a_teachers = bool(scene.lesson and scene.lesson.source)
     try:
-        return _filled(_kept_mathml(latex, display, facts.study.scene.view.notation), facts)
+        return _filled(_kept_mathml(latex, display, scene.view.notation, is_a_teachers), facts)
     except InputError:
         return tag("code", latex)
 

@@ -9,6 +9,8 @@ from hatspace.notation import translator
 from hatspace.scenes.picture import Picture
 from hatspace.scenes.study import Study
 
+VERBATIM = "verbatim"
+"""The class of elements whose text is a teacher's own."""
 _NOT_WORDS = frozenset(("id", "value", "values", "src", "action", "strokes", "x", "y", "z"))
 
 
@@ -24,6 +26,8 @@ def notated(shown: Any, study: Study) -> Any:
 def _translated(shown: Any, translate: Callable[[str], str]) -> Any:
     if isinstance(shown, str):
         return translate(shown)
+    if _is_verbatim(shown):
+        return shown
     if isinstance(shown, list | tuple):
         return [_translated(part, translate) for part in shown]
     if isinstance(shown, Component):
@@ -37,3 +41,12 @@ def _translated(shown: Any, translate: Callable[[str], str]) -> Any:
             for key, value in shown.items()
         }
     return shown
+
+
+def _is_verbatim(shown: Any) -> bool:
+    match shown:
+        case [str(), {"class": str(classes)}, *_]:  # An element, as `Markup` takes it.
+            return VERBATIM in classes.split()
+        case Component():
+            return VERBATIM in (getattr(shown, "className", None) or "").split()
+    return False

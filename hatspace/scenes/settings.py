@@ -207,6 +207,11 @@ def set_penalty_power(study: Study, value: Annotated[float, Field(ge=-12, le=12)
 
 
 def set_pair(study: Study, terms: Annotated[tuple[str, ...], Field(max_length=2)]) -> Scene:
+    """Draw these terms in the plain picture of the fit, whatever picture was shown before."""
+    return _with_pair(study, terms).with_view(inference="none", refits=0)
+
+
+def _with_pair(study: Study, terms: tuple[str, ...]) -> Scene:
     if unknown := set(terms) - set(study.plan.names):
         raise InputError(f"The model has no term {unknown.pop()!r}.")
     return study.scene.with_view(pair=terms, guess=None, framing=None)
@@ -218,7 +223,7 @@ def set_pair_member(study: Study, place: Annotated[int, Field(ge=0, le=1)], valu
     if names[1 - place] == value:
         names[1 - place] = names[place]
     names[place] = value
-    return set_pair(study, tuple(filter(None, names[:2])))
+    return _with_pair(study, tuple(filter(None, names[:2])))
 
 
 def set_guess(study: Study, value: bool) -> Scene:

@@ -44,6 +44,9 @@ def test_a_finding_opens_its_region_and_its_test(page, table_file):
     page.says("#readouts", f"F = {expected:.0f}")
     page.press("Diagnose").press("Test together").says("#readouts", f"F = {expected:.4g}")
     assert page.holds("nested")
+    assert page.press("Diagnose").press("See in 3D").scene["view"]["inference"] == "none"
+    page.press("Diagnose").press("Ridge").says("#comparison", "λ")
+    assert "Why it hurts" not in page.text("#findings")
 
 
 def test_clicks_on_the_map_and_on_the_ridge_curve(page):

@@ -14,6 +14,7 @@ from hatspace.lessons.library import OUR_FOLDER
 from hatspace.lessons.stepping import restarted, scene_at
 from hatspace.lessons.typeset import faults_in, prose
 from hatspace.lessons.working import show_working
+from hatspace.pages.notated import notated
 from hatspace.pages.session import started
 from hatspace.scenes.links import link_of
 from hatspace.scenes.scene import LessonPlace
@@ -235,6 +236,49 @@ def test_a_draft_is_written_reordered_saved_and_opened_again():
     other.site.lessons = {"mine": source}
     other.do("open_lesson", name="mine").do("edit_lesson")
     assert lesson_text(other.session.now["draft"]["lesson"]) == source
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ('own_numbers = true\ndo = [{type = "open_example", value = "plots"}]', "Own numbers take"),
+        ('claims = ["rnak == 2"]', "Did you mean 'rank'?"),
+        ('ask = "?"\non_reveal = [{type = "shak"}]', "no action"),
+    ],
+)
+def test_a_step_that_cannot_be_set_up_can_still_be_edited_and_passed(step, cause):
+    tab = Tab()
+    tab.site.lessons = {"mine": f'{HEAD}text = "x"\n{step}'}
+    tab.do("open_lesson", name="mine").do("advance", "lessons", value=1)
+    said = words(card(example().of(tab.scene)))
+    assert "Step 2 cannot be shown" in said
+    assert cause in said
+    assert len(tab.do("edit_lesson").session.now["draft"]["lesson"]["steps"]) == 2
+    assert tab.do("advance", "lessons", value=1).scene.lesson is None
+
+
+def test_a_teachers_words_do_not_follow_the_notation():
+    study = opened(HEAD + r"text = 'The P-value is $P(T>t)$, at $\Py$ and angle $\theta$.'", 1)
+    study = after(study, "set_notation", value="statistics")
+    said = words(notated(card(study), study))
+    assert ("P-value" in said, "θ" in said, "^" in said) == (True, True, True)
+    assert not set("Hβ") & set(said)
+
+
+@pytest.mark.parametrize(("fact", "label"), [("condition", "number"), ("columnAngle", "columns")])
+def test_the_fit_panel_does_not_give_an_exercise_away(fact, label):
+    study = opened(f'{HEAD}text = "x"\nchecks = "{fact}"\nbeside = "fit"', 1)
+    assert f"{label}?" in words(drawn(study, "lessons")["contents"]["readouts"]).replace(" ", "")
+
+
+def test_a_goal_that_is_no_number_is_named_and_goes_with_its_check():
+    tab = Tab().do("start_draft").do("edit_draft", change="add")
+    for field, value in (("checks", "rss"), ("goal", "half")):
+        tab.do("edit_draft", change="step", field=field, value=value)
+    assert "not yet a number" in tab.session.now["draft"]["notice"]
+    for field, value in (("goal", "1"), ("checks", "")):
+        tab.do("edit_draft", change="step", field=field, value=value)
+    assert "goal" not in tab.session.now["draft"]["lesson"]["steps"][0]
 
 
 def test_a_step_refuses_a_table_that_it_cannot_hold():

@@ -134,7 +134,11 @@ def _finding(study: Study, finding: Finding, place: str) -> Component:
         return button(offer.label, action, f"finding {place}", title=offer.hint, **props)
 
     remedies = [control(offer) for offer in offers(study, study.report, finding)]
-    links = [control(offer, className="link") for offer in inference_offers(study.report, finding)]
+    # Those pictures are of least squares, and opening one must not take a remedy back.
+    pictures = (
+        [] if study.scene.method.name in SHRINKING else inference_offers(study.report, finding)
+    )
+    links = [control(offer, className="link") for offer in pictures]
     buttons = html.Div([row(*remedies), row(*links, hidden=not links)], className="offers")
     described = document.finding(finding)
     attributes = {name: value for name, value in described.items() if name.startswith("data-")}

@@ -8,13 +8,12 @@ from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
 from hatspace import limits
-from hatspace.elements import tag
 from hatspace.errors import InputError
 from hatspace.lessons.checking import step_faults
 from hatspace.lessons.drafts import Draft
 from hatspace.lessons.facts import MEANINGS
 from hatspace.lessons.files import lesson_text, parse_lesson
-from hatspace.lessons.stepping import advance, scene_at
+from hatspace.lessons.stepping import advance, set_up
 from hatspace.pages.components import Markup
 from hatspace.pages.controls import (
     aria,
@@ -26,12 +25,15 @@ from hatspace.pages.controls import (
     problem,
     row,
 )
-from hatspace.pages.explore.lesson_card import step_words
+from hatspace.pages.explore.lesson_card import step_card
+from hatspace.pages.notated import VERBATIM
 from hatspace.pages.views import Shown, View
 from hatspace.scenes.scene import LessonPlace
 from hatspace.scenes.study import Study
 
-BLANK: Shown = {f"draft-{part}.children": None for part in ("about", "steps", "form", "preview")}
+BLANK: Shown = {
+    f"draft-{part}.children": None for part in ("notice", "about", "steps", "form", "preview")
+}
 
 _HELP = "Put LaTeX between dollar signs, as in $\\theta_1$. A name such as @rss@ is a live number."
 _PANELS = {"": "nothing", "samples": "the samples", "fit": "the fit", "checks": "the checks"}
@@ -59,6 +61,7 @@ def body() -> list[Component]:
         html.Div(id="draft-form", className="stack"),
     ]
     return [
+        html.Div(id="draft-notice"),
         html.Div(id="draft-about"),
         html.Div(sides, className="editor"),
         html.Div(id="draft-preview", className="stack"),
@@ -83,6 +86,7 @@ def render(view: View) -> Shown:
         shown |= dict.fromkeys(("draft-about.children", "draft-form.children"), no_update)
     else:
         shown |= {"draft-about.children": _about(draft), "draft-form.children": _form(draft)}
+    shown["draft-notice.children"] = draft["notice"] and problem(draft["notice"])
     if draft["lesson"]["steps"]:
         shown["draft-preview.children"] = _preview(view.study, draft)
     return shown
@@ -115,7 +119,7 @@ def _steps(draft: Draft) -> list[Component]:
         button(
             f"{place + 1}. {step['title']}",
             _change("select", at=place),
-            className="button",
+            className=f"button {VERBATIM}",
             **aria(pressed=place == at),
         )
         for place, step in enumerate(steps)
@@ -175,10 +179,10 @@ def _preview(study: Study, draft: Draft) -> list[Component]:
     shown: list[Component] = [html.H3("Preview, once revealed")]
     try:
         step = parse_lesson(source).steps[at]
-        start = study.of(scene_at(study, LessonPlace("draft", at, source=source)))
+        start = study.of(set_up(study, LessonPlace("draft", at, source=source)))
         scene = advance(start, 1) if step.has_question else start.scene
         scene = replace(scene, view=replace(scene.view, notation=study.scene.view.notation))
-        shown.append(Markup(tag("div", *step_words(study.of(scene), step), class_="step")))
+        shown.append(Markup(step_card(study.of(scene), step)))
     except InputError:
         pass  # The check below names it.
     return [*shown, *map(problem, step_faults(source, at))]

@@ -11,7 +11,7 @@ from hatspace.lessons.files import Step
 from hatspace.lessons.library import current_step
 from hatspace.pages.components import trees
 from hatspace.pages.explore.checks import checks_panel
-from hatspace.pages.explore.lesson_card import step_words
+from hatspace.pages.explore.lesson_card import step_card
 from hatspace.pages.explore.options import sliders
 from hatspace.pages.explore.readouts import notice, readouts
 from hatspace.pages.explore.samples import sample_table
@@ -54,10 +54,10 @@ def frame_of(study: Study, page: str = "explore") -> Frame:
     said = "" if concealed or (step and study.region) else notice(study)
     contents: dict[str, Any] = {
         "notice": trees([tag("p", said)] if said else []),
-        "readouts": trees(_readouts(study, concealed)),
+        "readouts": trees(_readouts(study, concealed, step)),
         "checks": trees(checks_panel(study)),
         "samples": sample_table(study, concealed),
-        "step": trees([tag("div", *step_words(study, step), class_="step")]) if step else [],
+        "step": trees([step_card(study, step)]) if step else [],
     }
     for slider in sliders(study):
         contents[slider.label_id] = trees([slider.caption])
@@ -78,12 +78,12 @@ def hidden_layers(study: Study, step: Step | None) -> set[str]:
     return {"fit"} if study.scene.view.concealed else set()
 
 
-def _readouts(study: Study, concealed: bool) -> list[Element]:
+def _readouts(study: Study, concealed: bool, step: Step | None) -> list[Element]:
     if study.nested is not None and not concealed:
         return anova_table(study, study.nested)
     if study.region is not None and not concealed:
         return region_table(study, study.region)
-    return [readouts(study, concealed)]
+    return [readouts(study, concealed, asked=step.checks if step and step.takes_typing else "")]
 
 
 def _pictures(study: Study, step: Step | None, hidden: Set[str]) -> dict[str, Picture]:

@@ -16,8 +16,11 @@ _COEFFICIENTS_SHOWN = 4
 _CONCEALED = "?"
 
 
-def readouts(study: Study, concealed: bool) -> Element:
-    """With `concealed`, each number that would give the answer away is a question mark."""
+def readouts(study: Study, concealed: bool, asked: str = "") -> Element:
+    """With `concealed`, each number that would give the answer away is a question mark.
+
+    `asked` names the live number that a lesson's exercise wants typed.
+    """
 
     def answer(text: str) -> str:
         return _CONCEALED if concealed else text
@@ -46,8 +49,12 @@ def readouts(study: Study, concealed: bool) -> Element:
     if (angle := study.column_angle) is not None:
         parallel = len(study.frame.plane) < 2
         degrees = number(round(angle) if parallel else angle, 3)
-        figures["Angle between columns"] = tag("dd", f"{degrees}°")
-    figures["Condition number"] = tag("dd", number(scaled_condition(study.problem), 3))
+        text = answer(degrees) if asked == "columnAngle" else degrees
+        figures["Angle between columns"] = tag("dd", f"{text}°")
+    condition = number(scaled_condition(study.problem), 3)
+    figures["Condition number"] = tag(
+        "dd", answer(condition) if asked == "condition" else condition
+    )
     rows = (tag("div", tag("dt", label), value) for label, value in figures.items())
     return tag("dl", *rows, class_="figures")
 
