@@ -64,7 +64,8 @@ def _scales(
     half = np.array(half_sides)
     # In 3D the scales run along the edges nearest to the eye.
     edges = [[0, -1], [-1, 0]] if count == 2 else [[0, -1, -1], [1, 0, -1], [-1, -1, 0]]
-    axes, grid = [], []
+    axes = []
+    grid = []
     for axis, name in enumerate(names):
         low, high = limits[2 * axis : 2 * axis + 2]
         along = np.eye(count)[axis]

@@ -28,7 +28,8 @@ def add_to_column(study: Study, column: str, coordinates: Array, step: float | N
     if scene.data.rest is None:
         return scene
     # On the stored rows the frame is a mix of the model's own columns, so record that mix.
-    problem, plan = study.problem, study.plan
+    problem = study.problem
+    plan = study.plan
     known = dict(zip(plan.terms, problem.design.working().T, strict=True))
     known[plan.target] = problem.y - plan.target.lead * problem.ones
     terms = plan_terms(plan)
@@ -52,6 +53,7 @@ def set_to_multiple(study: Study, column: str, multiple: float, term: Term) -> S
 
 
 def with_cells(scene: Scene, column: str, places: list[int], values: Any) -> Scene:
+    """`places` index the scene's own rows from 0, and `values` has one number for each."""
     _refuse_labels(scene, column)
     cells = list(scene.data.columns[column])
     for row, value in zip(places, np.ravel(values).tolist(), strict=True):

@@ -30,10 +30,12 @@ class DataView:
 
     @cached_property
     def held(self) -> Mask:
+        """By term: whether it is held at its mean, as opposed to following the floor's axes."""
         return np.array([_axis(term) not in self.features for term in self.study.plan.terms])
 
     @property
     def is_partial(self) -> bool:
+        """Whether heights are partial residuals, since more than the intercept is held."""
         problem = self.study.problem
         return bool(self.held.sum() > problem.has_intercept or problem.absorbed)
 
@@ -58,6 +60,7 @@ class DataView:
 
     @cached_property
     def points(self) -> Array:
+        """A row for each drawn sample: its place on the floor, then its height, in data units."""
         study = self.study
         floor = encode(study.drawn_rows, self.features) if self.features else study.drawn_rows.rows
         heights = self.responses - self.held_effect(study.fit.working)
@@ -71,7 +74,9 @@ class DataView:
     def ranges(self) -> Array:
         """A row of low and high for each axis."""
         points = self.points if len(self.points) else np.zeros((1, self.points.shape[1]))
-        framing, low, high = self.study.scene.view.framing, points.min(axis=0), points.max(axis=0)
+        framing = self.study.scene.view.framing
+        low = points.min(axis=0)
+        high = points.max(axis=0)
         width = np.where(high - low > 1e-12 * np.abs(high), high - low, np.maximum(abs(high), 2))
         if framing is not None and len(framing.ranges) == len(low):
             kept = np.array(framing.ranges)
@@ -89,6 +94,7 @@ class DataView:
         return _BOX if len(self.ranges) == 3 else np.ones(2)
 
     def to_picture(self, values: Array) -> Array:
+        """From data units to the picture's box. `to_values` is the inverse."""
         low, high = self.ranges.T
         return (2 * (values - low) / (high - low) - 1) * self.half_sides
 
@@ -113,11 +119,11 @@ def _axis(term: Term) -> Term:
 
 
 def draw_data_space(view: DataView, hidden: Set[str]) -> Picture:
-    study, dimensions = view.study, len(view.ranges)
-    picture, points = (
-        Picture(dimensions, "Data space", _caption(view)),
-        view.to_picture(view.points),
-    )
+    """In 2D for one drawn feature and in 3D for two. `hidden` may hold fit and residual."""
+    study = view.study
+    dimensions = len(view.ranges)
+    picture = Picture(dimensions, "Data space", _caption(view))
+    points = view.to_picture(view.points)
     draw_axes(picture, _axis_names(view), view.ranges, view.half_sides)
     if study.guess is not None:
         working = study.problem.best.solve(study.guess)
@@ -172,7 +178,8 @@ def _axis_names(view: DataView) -> list[str]:
 
 
 def _caption(view: DataView) -> str:
-    study, caption = view.study, "Each point is one sample, and residuals are vertical."
+    study = view.study
+    caption = "Each point is one sample, and residuals are vertical."
     if view.is_partial:
         held = counted(int(view.held.sum()) - study.problem.has_intercept, "other term")
         if study.problem.absorbed:

@@ -27,6 +27,7 @@ _DUST = 1e-9
 
 
 def drag_y(study: Study, to: Spot) -> Scene:
+    """Move y's tip to a point of the picture. With over three samples, every row changes."""
     if reason := study.why_target_locked:
         raise InputError(reason)
     placement = place(study)
@@ -43,7 +44,8 @@ def drag_column(
     study: Study, term: int, to: Spot | None = None, onto: int | None = None, share: Share = 1.0
 ) -> Scene:
     """To a point, or exactly onto a share of another column's arrow."""
-    placement, drawn = place(study), study.frame.drawn
+    placement = place(study)
+    drawn = study.frame.drawn
     if term not in drawn or (onto not in drawn and to is None):
         raise InputError("That column is not in the picture.")
     if reason := study.why_locked(term):
@@ -59,7 +61,8 @@ def drag_column(
 
 def set_gap(study: Study, value: Annotated[float, Field(ge=-10, le=2)]) -> Scene:
     """Swing one column until it is 10^value degrees from the other: finer than any pointer."""
-    placement, frame = place(study), study.frame
+    placement = place(study)
+    frame = study.frame
     if len(frame.drawn) < 2 or not column_lengths(frame.arrows[:2].T).all():
         raise InputError("That takes two columns that are not zero.")
     angle = math.radians(10**value)
@@ -91,13 +94,17 @@ def with_guess_at(study: Study, placement: Placement, coordinates: Array) -> Sce
 
 
 def drag_sample(study: Study, sample: int, to: tuple[Coordinate, ...]) -> Scene:
-    view, placement = DataView(study), place(study)
+    """Move one sample to a point of data space. Dummies and computed columns stay put."""
+    view = DataView(study)
+    placement = place(study)
     if sample not in study.samples or len(to) != len(view.ranges):
         raise InputError("That sample is not in the picture.")
     if reason := study.why_target_locked:
         raise InputError(reason)
-    at, target = study.samples.tolist().index(sample), study.plan.model.target
-    values, sizes = view.to_values(np.array(to)), np.diff(view.ranges)[:, 0] / 2
+    at = study.samples.tolist().index(sample)
+    target = study.plan.model.target
+    values = view.to_values(np.array(to))
+    sizes = np.diff(view.ranges)[:, 0] / 2
     moves = np.abs(values - view.points[at]) > 1e-4 * sizes
     scene = _framed(study.scene, study, placement, "data", placement.anchors(), view)
     for term, value, size, moved in zip(view.features, values, sizes, moves, strict=False):
@@ -134,8 +141,10 @@ def _with_tip(
     term = study.frame.drawn[at]
     if reason := study.why_locked(term):
         raise InputError(reason)
-    arrows, stretch = placement.arrows, placement.stretch[at]
-    change, arrows[at] = (tip - arrows[at]) / stretch, tip
+    arrows = placement.arrows
+    stretch = placement.stretch[at]
+    change = (tip - arrows[at]) / stretch
+    arrows[at] = tip
     step = None if exactly else _FINEST * placement.unit / stretch
     scene = add_to_column(study, str(study.plan.terms[term].column), change, step)
     return _framed(scene, study, placement, "space", placement.anchors(arrows))
@@ -167,6 +176,7 @@ def _framed(
         return tuple(map(tuple, values.tolist()))
 
     centre: Any = tuple(placement.centre.tolist())
-    stretch, ranges = tuple(placement.stretch.tolist()), nested((view or DataView(study)).ranges)
+    stretch = tuple(placement.stretch.tolist())
+    ranges = nested((view or DataView(study)).ranges)
     framing = Framing(dragged, nested(anchors), placement.unit, centre, stretch, ranges)
     return scene.with_view(framing=framing)

@@ -22,6 +22,7 @@ _CAPTION = (
 
 
 def draw_circle(picture: Picture, study: Study, region: Region) -> None:
+    """Add the confidence circle around Py, and any refits, to the picture of sample space."""
     placement = place(study)
     centre = study.frame.coordinates(study.problem.best.fitted)
 
@@ -37,7 +38,9 @@ def draw_circle(picture: Picture, study: Study, region: Region) -> None:
 
 
 def draw_ellipse(study: Study, region: Region) -> Picture:
-    ellipse, middle = region.as_coefficients(region.circle), region.estimates
+    """The circle's points as pairs of coefficients, with each coefficient's own interval."""
+    ellipse = region.as_coefficients(region.circle)
+    middle = region.estimates
     # The scale changes only by doubling, so that closing the angle is seen to stretch the ellipse.
     half = _ROOM * region.radius / column_lengths(region.columns.T)
     half *= 2.0 ** max(math.ceil(math.log2((np.abs(ellipse - middle) / half).max() / 0.95)), 0)

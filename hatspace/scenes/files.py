@@ -23,6 +23,7 @@ _BLOCK_CELLS = 2**20
 
 
 def save_scene(scene: Scene, store: Store, file: IO[bytes]) -> None:
+    """Stored rows go in as little-endian float64, row by row, with labels as their codes."""
     rest = stored_rows(scene.data, store)
     profiles = rest.columns if rest else {}
     levels = {name: profile.levels for name, profile in profiles.items() if profile.is_text}
@@ -62,6 +63,7 @@ def _lists_scene(path: Path) -> bool:
 
 
 def open_scene(path: Path, store: Store, owner: str | None = None) -> Scene:
+    """Any stored rows go into `store`, as the upload of the tab `owner`."""
     try:
         with zipfile.ZipFile(path) as archive:
             sizes = {part.filename: part.file_size for part in archive.infolist()}

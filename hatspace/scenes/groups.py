@@ -19,10 +19,12 @@ def is_one_way(study: Study) -> bool:
 
 
 def draw_groups(study: Study, concealed: bool) -> Picture:
-    (factor,), count = study.plan.features, len(study.plan.terms)
+    (factor,) = study.plan.features
+    count = len(study.plan.terms)
     drawn = len(study.samples)
     groups = (study.problem.design.working(slice(drawn))[:, 1:] > 0) @ np.arange(1, count)
-    y, working = study.problem.y[:drawn] / study.roots, study.problem.best.working
+    y = study.problem.y[:drawn] / study.roots
+    working = study.problem.best.working
     means = working[0] + np.append(0.0, working[1:])
     low, high = min([*y, *means]), max([*y, *means])
     margin = 0.1 * (high - low) or 1.0

@@ -22,6 +22,7 @@ def link_of(scene: Scene) -> str | None:
 
 
 def scene_from_link(link: str) -> Scene:
+    """The inverse of `link_of`. A link never names a table on the server."""
     if len(link) > limits.LINK_CHARACTERS:
         raise InputError(
             f"The link is longer than the limit, {limits.LINK_CHARACTERS:,} characters."

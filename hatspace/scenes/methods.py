@@ -31,6 +31,7 @@ SHRINKING = ("ridge", "pcr")
 
 
 def method_options(problem: Problem, method: Method) -> dict[str, Any]:
+    """The keywords for this method's solver. An unset ridge penalty is tuned here."""
     if method.name == "ridge":
         return {"penalty": tuned_penalty(problem) if method.penalty is None else method.penalty}
     if method.name == "pcr":

@@ -34,7 +34,8 @@ def draw_overlay(picture: Picture, study: Study, overlay: Overlay) -> None:
 
 def _draw_kept_component(picture: Picture, study: Study) -> None:
     """The line that principal components project onto, when they keep one of two."""
-    method, placement = study.scene.method, place(study)
+    method = study.scene.method
+    placement = place(study)
     features = len(study.plan.terms) - study.problem.has_intercept
     if method.name != "pcr" or features != 2 or method.components not in (None, 1):
         return
@@ -48,7 +49,8 @@ def _draw_kept_component(picture: Picture, study: Study) -> None:
 def _draw_gram_schmidt(picture: Picture, study: Study, stage: Overlay) -> None:
     placement = place(study)
     at: Callable[[Array], Array] = placement.point
-    origin, q = at(np.zeros(3)), gram_schmidt(study.frame.arrows.T)[0].T
+    origin = at(np.zeros(3))
+    q = gram_schmidt(study.frame.arrows.T)[0].T
     for index, unit in enumerate(q[: 1 if stage in ("q1", "split") else 2]):
         # A hair above the plane, or the column that it lies along would hide it.
         lift = 0.012 * np.array([0, -0.9, 0.4])
@@ -64,7 +66,8 @@ def _draw_gram_schmidt(picture: Picture, study: Study, stage: Overlay) -> None:
     elif stage == "q2":
         draw_corner(picture, origin, at(q[1]), at(q[0]))
     elif stage == "along q":
-        turn, closest = at(q[0] * (q[0] @ placement.y)), at(q.T @ (q @ placement.y))
+        turn = at(q[0] * (q[0] @ placement.y))
+        closest = at(q.T @ (q @ placement.y))
         picture.rod(origin, turn, "guess", "dashed")
         picture.rod(turn, closest, "guess", "dashed")
         draw_corner(picture, turn, closest, origin)
@@ -76,7 +79,8 @@ def _draw_left_null_space(picture: Picture, study: Study) -> None:
     plane = study.frame.plane @ placement.rotation
     if not study.frame.axes_are_samples or len(plane) not in (1, 2):
         return
-    origin, null = -placement.centre, np.linalg.svd(plane)[2][len(plane) :]
+    origin = -placement.centre
+    null = np.linalg.svd(plane)[2][len(plane) :]
     null[-1] *= np.copysign(1.0, null[-1, 2])
     if len(null) == 1:
         picture.rod(origin - 0.4 * null[0], origin + 0.75 * null[0], "residual", "thin")
@@ -97,7 +101,8 @@ def draw_solutions(study: Study, with_shortest: bool) -> Picture:
         study.problem.y
     )
     reach = 1.9 * (float(np.linalg.norm(shortest)) or 1.0)
-    best, zero = shortest / reach, np.zeros(2)
+    best = shortest / reach
+    zero = np.zeros(2)
     picture = Picture(2, "The coefficients", "Each point is one choice of θ.", square=True)
     names = [f"θ of {study.labels[study.plan.names[term]]}" for term in study.frame.drawn]
     draw_axes(picture, names, reach * np.array([[-1.0, 1], [-1, 1]]), np.ones(2), "column")

@@ -13,6 +13,7 @@ _FAR = 50.0
 
 
 def listed_points(points: Any) -> Any:
+    """As nested lists for JSON, clipped and rounded to well under a pixel."""
     return np.minimum(np.maximum(points, -_FAR), _FAR).round(5).tolist()
 
 
@@ -43,6 +44,7 @@ class Picture:
     """By handle: what lights up when it is pointed at."""
 
     def stroke(self, pen: str, points: Array) -> None:
+        """Set all that one pen draws. The pens are listed in assets/js/pens.js."""
         self.strokes[pen] = listed_points(points.reshape(-1, self.dimensions))
 
     def rod(self, start: Array, end: Array, colour: str, style: str = "arrow") -> None:
@@ -51,6 +53,7 @@ class Picture:
         self.rods.append({"ends": ends, "colour": colour, "style": style})
 
     def label(self, text: str, at: Array, away_from: Array, colour: str, style: str = "") -> None:
+        """The browser puts it beside `at`, on the side that faces away from `away_from`."""
         text = italic(text) if "symbol" in style else text
         place = {"at": at.tolist(), "from": away_from.tolist()}
         self.labels.append({"text": text, "colour": colour, "style": style, **place})

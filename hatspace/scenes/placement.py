@@ -29,21 +29,25 @@ class Placement:
     """How much longer than life each arrow is drawn."""
 
     def point(self, coordinates: Array) -> Array:
+        """From the frame's coordinates to the picture's. `coordinates` is the inverse."""
         return coordinates @ self.rotation / self.unit - self.centre
 
     def coordinates(self, point: Array) -> Array:
         return (point + self.centre) * self.unit @ self.rotation.T
 
     def tip(self, vector: Array) -> Array:
+        """Where a vector of sample space, with one entry for each row, ends in the picture."""
         return self.point(self.frame.coordinates(vector))
 
     @property
     def arrows(self) -> Array:
+        """The frame's arrows at the lengths at which they are drawn."""
         return self.frame.arrows * self.stretch[:, None]
 
     def anchors(self, arrows: Array | None = None, y: Array | None = None) -> Array:
         """What brings this turn back, once the arrows and y have these coordinates."""
-        arrows, y = self.arrows if arrows is None else arrows, self.y if y is None else y
+        arrows = self.arrows if arrows is None else arrows
+        y = self.y if y is None else y
         return _landmarks(self.frame, arrows / self.unit, y / self.unit) @ self.rotation
 
 
@@ -58,10 +62,13 @@ def place(study: Study) -> Placement:
 
 
 def _fit_to_screen(study: Study) -> Placement:
-    frame, framing = study.frame, study.scene.view.framing
+    frame = study.frame
+    framing = study.scene.view.framing
     y = frame.coordinates(study.problem.y)
     if framing is not None and len(framing.stretch) == len(frame.drawn):
-        stretch, centre, unit = np.array(framing.stretch), np.array(framing.centre), framing.unit
+        stretch = np.array(framing.stretch)
+        centre = np.array(framing.centre)
+        unit = framing.unit
         arrows = frame.arrows * stretch[:, None]
         marks = _landmarks(frame, arrows / unit, y / unit)
         rotation = nearest_rotation(marks * _ANCHOR_WEIGHTS, np.array(framing.anchors))
@@ -71,7 +78,8 @@ def _fit_to_screen(study: Study) -> Placement:
 
     lengths = column_lengths(frame.arrows.T)
     reach = float(np.linalg.norm(y)) or float(lengths.max(initial=0.0)) or 1.0
-    stretch, shown = np.ones(len(lengths)), lengths[lengths > 0] / reach
+    stretch = np.ones(len(lengths))
+    shown = lengths[lengths > 0] / reach
     if ((shown < _TRUE_LENGTHS[0]) | (shown > _TRUE_LENGTHS[1])).any():
         stretch = np.where(lengths > 0, 0.6 * reach / nonzero(lengths), 1.0)
     rotation = level_rotation(frame, y)
@@ -141,6 +149,7 @@ def _landmarks(frame: Frame, arrows: Array, y: Array) -> Array:
 
 def _overflow(tips: Array, centre: Array) -> float:
     """By how much the tips must be drawn in towards the origin to stay on the screen."""
-    seen, middle = tips @ _HOME[:2].T, _HOME[:2] @ centre
+    seen = tips @ _HOME[:2].T
+    middle = _HOME[:2] @ centre
     room = np.maximum([1.15, 1.0] * _HALF_SCREEN + np.sign(seen) * middle, 0.1)
     return max(float((np.abs(seen) / room).max()), 1.0)

@@ -18,7 +18,8 @@ def ruled_sheet(plane: Array, origin: Array, columns: Array, covered: Array) -> 
     along = plane[:, 0] if np.hypot(*plane[:, 0]) > 0.2 else plane[:, 1]
     along = along / np.hypot(*along)
     sides = np.array([along, [-along[1], along[0]]]) @ plane
-    inside, middle = (covered - origin) @ sides.T, -origin @ sides.T
+    inside = (covered - origin) @ sides.T
+    middle = -origin @ sides.T
     low = np.minimum(inside.min(axis=0) - _MARGIN, middle - _LEAST_HALF_SIZE)
     high = np.maximum(inside.max(axis=0) + _MARGIN, middle + _LEAST_HALF_SIZE)
     low, high = np.maximum(low, -_MOST_HALF_SIZE), np.minimum(high, _MOST_HALF_SIZE)

@@ -106,7 +106,8 @@ def _drops(case: Case, max_vif: float, keep: Sequence[str]) -> list[Drop]:
             "only luck could choose what to drop. Choose fewer features first, or use ridge."
         )
     parts = {name: ancestors for name in case.features if (ancestors := case.ancestors([name]))}
-    pruner, redundancy = Pruner(case.features, max_vif, keep, parts), case.redundancy()
+    pruner = Pruner(case.features, max_vif, keep, parts)
+    redundancy = case.redundancy()
     lacking = [name for name in case.undetermined if _lacks_dimensions(case, name)]
     exact = list(pruner.exact_drops(lacking, redundancy))
     return [*exact, *pruner.near_drops(at_true_lengths(case, redundancy.bases))]
@@ -114,7 +115,8 @@ def _drops(case: Case, max_vif: float, keep: Sequence[str]) -> list[Drop]:
 
 def _lacks_dimensions(case: Case, name: str) -> bool:
     """As a constant does, or what absorbed factors swallow. Centring takes one from all levels."""
-    levels, terms = case.plan.levels.get(name), case.plan.places[name]
+    levels = case.plan.levels.get(name)
+    terms = case.plan.places[name]
     return case.bases[name].shape[1] < (len(levels) - 1 if levels else len(terms))
 
 
@@ -123,7 +125,8 @@ def _with_fits(case: Case, drops: list[Drop]) -> list[Step]:
     names = [drop.feature for drop in reversed(drops)]
     order = [*(name for name in case.features if name not in names), *names]
     gains = gains_in_turn({name: case.bases[name] for name in order}, case.columns.terms[:, TARGET])
-    squares, steps = case.problem.least_squares, []
+    squares = case.problem.least_squares
+    steps = []
     for drop in drops:
         squares += gains[drop.feature]
         steps.append(Step(*drop, case.problem.r_squared(squares), case.columns.samples))

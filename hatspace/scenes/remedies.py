@@ -24,6 +24,7 @@ def drop(study: Study, columns: tuple[str, ...]) -> Scene:
 
 
 def combine(study: Study, columns: tuple[str, ...]) -> Scene:
+    """Replace these features by one: the mean of their z-scores."""
     if len(set(columns)) < 2 or not all(can_combine(study, name) for name in columns):
         raise InputError("Only two or more numeric features without powers can be combined.")
     name = distinct(f"mean({shortened(', '.join(columns), 40)})", set(study.table.columns))
@@ -49,6 +50,7 @@ def rescale(study: Study, value: Scaling) -> Scene:
 
 
 def use_ridge(study: Study, value: Positive | None = None) -> Scene:
+    """`value` is λ. None leaves it to generalized cross-validation."""
     penalty = value and float(f"{value:.2g}")
     return _remedied(study, replace(study.scene, method=Method("ridge", penalty)))
 
@@ -60,6 +62,7 @@ def use_components(study: Study, value: int | None = None) -> Scene:
 
 
 def use_least_squares(study: Study) -> Scene:
+    """Take back ridge or principal components, and keep the other remedies."""
     return _remedied(study, replace(study.scene, method=Method()))
 
 

@@ -25,10 +25,13 @@ _STAIRS = np.tri(4, 3, -1)
 
 def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> Picture:
     """`hidden` may hold y, axes, columns, plane, fit, residual, path and corner."""
-    picture, frame = Picture(3, "Sample space", _caption(study, placement)), placement.frame
-    origin, y = -placement.centre, placement.point(placement.y)
+    picture = Picture(3, "Sample space", _caption(study, placement))
+    frame = placement.frame
+    origin = -placement.centre
+    y = placement.point(placement.y)
     tips = placement.point(placement.arrows[:_MOST_ARROWS])
-    closest, fitted = placement.tip(study.problem.best.fitted), placement.tip(study.fit.fitted)
+    closest = placement.tip(study.problem.best.fitted)
+    fitted = placement.tip(study.fit.fitted)
     plane = frame.plane @ placement.rotation
     picture.plane = plane.tolist()
     picture.origin = origin.tolist()
@@ -79,7 +82,8 @@ def draw_sample_space(study: Study, placement: Placement, hidden: Set[str]) -> P
 
 def draw_shadows(picture: Picture, study: Study, placement: Placement) -> None:
     """On each column, the foot of the perpendicular from y, which is also that from Py."""
-    origin, y = -placement.centre, placement.y
+    origin = -placement.centre
+    y = placement.y
     closest = placement.tip(study.problem.best.fitted)
     for arrow in placement.arrows[:_MOST_ARROWS]:
         foot = placement.point(arrow * (arrow @ y) / (arrow @ arrow or 1.0))
@@ -105,7 +109,8 @@ def _entries(study: Study, vector: Array) -> str:
 
 
 def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set[str]) -> None:
-    origin, shown = -placement.centre, "axes" not in hidden
+    origin = -placement.centre
+    shown = "axes" not in hidden
     if not placement.frame.axes_are_samples:
         names = ("across", "in depth", "up and down")
         for name, along in zip(names, np.eye(3), strict=True):
@@ -113,7 +118,8 @@ def _draw_axes(picture: Picture, study: Study, placement: Placement, hidden: Set
         return
     directions = placement.rotation[: len(study.samples)]
     ends = origin + _AXIS_LENGTH * directions
-    fitted, y = placement.tip(study.fit.fitted), placement.point(placement.y)
+    fitted = placement.tip(study.fit.fitted)
+    y = placement.point(placement.y)
     lines = []
     for at, (sample, along, end) in enumerate(zip(study.samples, directions, ends, strict=True)):
         name = f"sample {study.scene.data.rows[sample]}"
@@ -176,8 +182,11 @@ def _draw_columns(picture: Picture, study: Study, origin: Array, tips: Array) ->
 def _draw_fit(
     picture: Picture, study: Study, placement: Placement, hidden: Set[str], closest: Array
 ) -> None:
-    fit, frame = study.fit, placement.frame
-    origin, y, fitted = -placement.centre, placement.point(placement.y), placement.tip(fit.fitted)
+    fit = study.fit
+    frame = placement.frame
+    origin = -placement.centre
+    y = placement.point(placement.y)
+    fitted = placement.tip(fit.fitted)
     name = ("Py" if fit.converged else "Xθ") + ("⊥" if frame.held.size else "")
     if study.scene.view.twice and fit.converged:
         again = placement.tip(fit.project(fit.fitted))
@@ -212,14 +221,16 @@ def draw_corner(picture: Picture, corner: Array, one: Array, other: Array) -> No
     if not all(lengths):
         return
     size = min(_CORNER, 0.6 * lengths[0])
-    up, back = size * (one - corner) / lengths[0], size * (other - corner) / lengths[1]
+    up = size * (one - corner) / lengths[0]
+    back = size * (other - corner) / lengths[1]
     picture.rod(corner + up, corner + up + back, "residual", "thin")
     picture.rod(corner + back, corner + up + back, "residual", "thin")
 
 
 def _turn_of_the_path(study: Study, placement: Placement) -> Array | None:
     """Where the walk to Py changes from one column to the other, if the data settle that."""
-    fit, frame = study.fit, placement.frame
+    fit = study.fit
+    frame = placement.frame
     if len(frame.drawn) != 2 or not fit.determined[frame.drawn].all():
         return None
     return placement.point(fit.coefficients[frame.drawn[0]] * frame.arrows[0])
@@ -234,7 +245,8 @@ def _draw_path(picture: Picture, terms: list[int], stops: tuple[Array, ...], y: 
 
 
 def _caption(study: Study, placement: Placement) -> str:
-    model, caption = study.plan.model, _what_is_drawn(study, placement)
+    model = study.plan.model
+    caption = _what_is_drawn(study, placement)
     if model.absorbed:
         caption += f" The effects of {listed(model.absorbed, 3)} are taken out first."
     if model.weights:
@@ -245,7 +257,8 @@ def _caption(study: Study, placement: Placement) -> str:
 
 
 def _what_is_drawn(study: Study, placement: Placement) -> str:
-    frame, design = placement.frame, study.problem.design
+    frame = placement.frame
+    design = study.problem.design
     if not frame.drawn:
         caption = (
             f"Three of {design.samples:,} dimensions, chosen to hold the triangle, so its lengths "

@@ -164,6 +164,7 @@ _ADAPTER = TypeAdapter(Scene)
 
 
 def scene_from(plain: Any) -> Scene:
+    """Validate plain JSON values, which may come from anyone."""
     try:
         return _ADAPTER.validate_python(plain)
     except ValidationError as error:
@@ -185,5 +186,6 @@ def scene_json(scene: Scene) -> bytes:
 
 
 def first_problem(error: ValidationError) -> str:
+    """The path to the first bad field, and what is wrong with it."""
     first = error.errors()[0]
     return f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}".removeprefix(": ")

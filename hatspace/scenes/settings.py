@@ -24,6 +24,7 @@ _METHOD = TypeAdapter(Method)
 
 
 def with_model(study: Study, **changes: Any) -> Scene:
+    """With these fields of the model changed. The picture is framed afresh."""
     return _holding(study.scene, tidied(replace(study.model, **changes)))
 
 
@@ -49,6 +50,7 @@ def tidied(model: Model) -> Model:
 def set_formula(
     study: Study, value: Annotated[str, Field(max_length=limits.FORMULA_CHARACTERS)]
 ) -> Scene:
+    """A formula that cannot be fitted is kept as text, and the model stays as it was."""
     if " ".join(value.split()) in ("", " ".join(formula_text(study.model).split())):
         return study.scene.with_view(refused_formula=None)
     try:
@@ -132,7 +134,8 @@ def _without_columns(model: Model, columns: set[str]) -> Model:
 
 def set_feature(study: Study, column: str, value: bool) -> Scene:
     """Unticking a column, or a feature, takes out all that is made of it."""
-    model, features = study.model, study.model.features or ()
+    model = study.model
+    features = study.model.features or ()
     if not value:
         return with_model(study, **vars(_without_columns(model, {column})))
     if column in columns_used(model) or column not in study.table.columns:
@@ -185,7 +188,8 @@ def _with_both_models(study: Study, change: Callable[[Model], Model]) -> Scene:
 
 def set_method(study: Study, value: MethodName) -> Scene:
     """A method that changes the problem starts from settings that show the change."""
-    scene, method = study.scene, replace(study.scene.method, name=value)
+    scene = study.scene
+    method = replace(study.scene.method, name=value)
     if value not in LEAST_SQUARES and scene.view.inference != "none":
         scene = scene.with_view(inference="none", framing=None)
     if value == "ridge" and method.penalty is None:
@@ -203,6 +207,7 @@ def set_option(
 
 
 def set_penalty_power(study: Study, value: Annotated[float, Field(ge=-12, le=12)]) -> Scene:
+    """λ = 10^value, to two digits."""
     return set_option(study, "penalty", float(f"{10**value:.2g}"))
 
 
@@ -227,9 +232,11 @@ def set_pair_member(study: Study, place: Annotated[int, Field(ge=0, le=1)], valu
 
 
 def set_guess(study: Study, value: bool) -> Scene:
+    """A new guess starts in the plane and a little aside from Py, so that both show."""
     if not value:
         return study.scene.with_view(guess=None)
-    placement, plane = place(study), study.frame.plane
+    placement = place(study)
+    plane = study.frame.plane
     closest = placement.y @ plane.T @ plane
     aside = np.array([-0.35, 0.5, 0.0]) * placement.unit @ placement.rotation.T
     return with_guess_at(study, placement, closest + aside)
@@ -260,6 +267,7 @@ def toggle(
 
 
 def look(study: Study, value: Literal["home", "edge", "residual"]) -> Scene:
+    """Turn the camera to a named view. Home also frames the picture afresh."""
     if value == "home":
         return study.scene.with_view(camera=View.camera, data_camera=View.data_camera, framing=None)
     return study.scene.with_view(camera=named_camera(study, value))

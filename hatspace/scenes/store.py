@@ -44,6 +44,7 @@ class Store:
             return self._room(owner)
 
     def release(self, owner: str, keep: str | None) -> None:
+        """Free this tab's tables, except the one with the id `keep`."""
         with self._lock:
             self._uploads = {
                 key: entry
@@ -52,6 +53,7 @@ class Store:
             }
 
     def get(self, key: str) -> Table:
+        """It also restarts the table's time to expiry."""
         if entry := self._uploads.get(key):
             entry.last_used = time.monotonic()
             return entry.table

@@ -49,19 +49,26 @@ class Study:
     store: Store
 
     def of(self, scene: Scene) -> "Study":
+        """The study of another scene, on the same store."""
         return self if scene is self.scene else Study(scene, self.store)
 
     @cached_property
     def sources(self) -> Sources:
-        data, model = self.scene.data, self.scene.model
-        rows, rest = explicit_rows(data), stored_rows(data, self.store)
-        table, made = _marked(whole_table(data, rows, rest), data), []
+        """The scene's own rows, any stored rows, and both as one table, with combined columns."""
+        data = self.scene.data
+        model = self.scene.model
+        rows = explicit_rows(data)
+        rest = stored_rows(data, self.store)
+        table = _marked(whole_table(data, rows, rest), data)
+        made = []
         for name, members in model.combined:
             numeric = {name for name, column in table.columns.items() if not column.is_text}
             if name in table.columns or not members or not numeric.issuperset(members):
                 raise InputError(f"The combined column {name!r} does not fit this table.")
             made.append(edit := average_of(table, name, members, model))
-            rows, rest, table = edit.applied(rows), rest and edited(rest, edit), edited(table, edit)
+            rows = edit.applied(rows)
+            rest = rest and edited(rest, edit)
+            table = edited(table, edit)
         return Sources(rows, rest, table, (*made,))
 
     @property
@@ -87,7 +94,8 @@ class Study:
         from hatspace.diagnosis.report import make_report  # Explore starts without it.
 
         report = make_report(self.table, self.scene.model, self.scene.baseline is not None)
-        outcomes, refused = [], {}
+        outcomes = []
+        refused = {}
         for text in dict.fromkeys(self.scene.view.hypotheses):
             try:
                 outcomes += report.with_tests([text]).tests
@@ -120,6 +128,7 @@ class Study:
 
     @cached_property
     def problem(self) -> Problem:
+        """The drawn rows first, as they are, and then the triangular factor of any stored rows."""
         return table_problem(self.table, self.plan, (self.sources.rows, self.sources.rest))
 
     @property
@@ -147,6 +156,7 @@ class Study:
 
     @property
     def failure(self) -> str | None:
+        """In a sentence, why the chosen method has no answer. None if it has one."""
         return self._attempt[1]
 
     @cached_property
@@ -155,6 +165,7 @@ class Study:
 
     @property
     def squares(self) -> float:
+        """The residual sum of squares of the chosen method's fit."""
         return float(self.fit.residual @ self.fit.residual)
 
     @cached_property
@@ -171,11 +182,14 @@ class Study:
 
     @property
     def inference(self) -> Inference:
+        """The picture that is asked for, or "none" if the method is not least squares."""
         return self.scene.view.inference if self.scene.method.name in LEAST_SQUARES else "none"
 
     @cached_property
     def tested(self) -> tuple[str, ...]:
-        chosen, features = self.scene.view.tested, self.plan.features
+        """The features that the smaller model lacks, in the model's order."""
+        chosen = self.scene.view.tested
+        features = self.plan.features
         return features[-1:] if chosen is None else tuple(f for f in features if f in chosen)
 
     @cached_property
@@ -203,7 +217,8 @@ class Study:
         )
 
     def _chosen_pair(self) -> list[int]:
-        names, terms = self.plan.names, self.plan.terms
+        names = self.plan.names
+        terms = self.plan.terms
         chosen = [
             names.index(name) for name in dict.fromkeys(self.scene.view.pair) if name in names
         ]
@@ -225,13 +240,16 @@ class Study:
 
     @property
     def column_angle(self) -> float | None:
+        """In degrees, between the first two arrows as drawn, with the held terms projected out."""
         arrows = self.frame.arrows
         return angle_between(arrows[0], arrows[1]) if len(arrows) > 1 else None
 
     @cached_property
     def guess(self) -> Array | None:
         """As a vector in the column space. The held terms fit as well as they can."""
-        chosen, frame, best = self.scene.view.guess, self.frame, self.problem.best.fitted
+        chosen = self.scene.view.guess
+        frame = self.frame
+        best = self.problem.best.fitted
         if chosen is None or len(chosen) != len(frame.drawn):
             return None
         return best + frame.axes @ (np.array(chosen) @ frame.arrows - frame.coordinates(best))
@@ -244,7 +262,8 @@ class Study:
 
     def why_locked(self, term: int) -> str | None:
         """Why this column's tip cannot be dragged."""
-        model, column = self.plan.model, self.plan.terms[term].column
+        model = self.plan.model
+        column = self.plan.terms[term].column
         if column is None:
             return "The intercept is a column of ones, so its tip stays put."
         if model.absorbed:

@@ -117,11 +117,13 @@ def scene_of(
 
 
 def explicit_rows(data: Data) -> Batch:
+    """The rows that travel in the scene itself."""
     columns = {name: _column(cells, data.levels.get(name)) for name, cells in data.columns.items()}
     return Batch(np.array(data.rows), columns)
 
 
 def stored_rows(data: Data, store: Store) -> Table | None:
+    """The rows that stay on the server, with the scene's edits applied. None if it has none."""
     if data.rest is None:
         return None
     table = store.get(data.rest.id)
@@ -131,6 +133,7 @@ def stored_rows(data: Data, store: Store) -> Table | None:
 
 
 def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
+    """The scene's own `rows` followed by the stored `rest`, as one table."""
     profiles = {
         name: replace(profile, unit=data.units[name]) if name in data.units else profile
         for name, profile in profile_batch(rows).items()

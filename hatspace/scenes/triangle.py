@@ -27,9 +27,12 @@ def sides_of(nested: Nested) -> dict[str, tuple[float, int]]:
 
 
 def draw_triangle(picture: Picture, study: Study, nested: Nested) -> None:
+    """Add the three sides with their sums of squares, and for one tested term the angle φ."""
     placement = place(study)
-    origin, y = -placement.centre, placement.point(placement.y)
-    full, small = placement.tip(study.problem.best.fitted), placement.tip(nested.fitted)
+    origin = -placement.centre
+    y = placement.point(placement.y)
+    full = placement.tip(study.problem.best.fitted)
+    small = placement.tip(nested.fitted)
     middle = (y + full + small) / 3
     mark = "⊥" if study.frame.held.size else ""
     picture.fitted = full.tolist()

@@ -17,6 +17,7 @@ Text = Annotated[str, Field(max_length=200, coerce_numbers_to_str=True)]
 
 
 def set_cell(study: Study, sample: int, column: str, value: Text) -> Scene:
+    """`sample` indexes the scene's rows from 0. Empty text makes the cell missing."""
     data = study.scene.data
     if column not in data.columns:
         raise InputError(f"The column {column!r} cannot be typed in.")
@@ -27,7 +28,8 @@ def set_cell(study: Study, sample: int, column: str, value: Text) -> Scene:
 
 
 def set_weight(study: Study, sample: int, value: Text) -> Scene:
-    data, weight = study.scene.data, typed_number(value)
+    data = study.scene.data
+    weight = typed_number(value)
     if weight is None or weight < 0:
         raise InputError("A weight is a number that is 0 or more.")
     weights = list(data.weights or [1.0] * len(data.rows))
