@@ -1,6 +1,6 @@
 """Least squares as an orthogonal projection: fit it, diagnose it, and drag it."""
 
-from hatspace.api import diagnose, explore
+from hatspace.api import diagnose, explore, prune, remedy
 from hatspace.errors import AmbiguousError, InputError
 from solvers import ConvergenceWarning, Fit, FitError, fit
 
@@ -13,4 +13,6 @@ __all__ = [
     "diagnose",
     "explore",
     "fit",
+    "prune",
+    "remedy",
 ]

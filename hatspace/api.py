@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from hatspace.errors import InputError
 from hatspace.tables.options import ReadOptions
 
 if TYPE_CHECKING:
     from hatspace.diagnosis.report import Report
+    from hatspace.models.model import Model
     from hatspace.request import Request
+    from hatspace.tables.table import Table
+    from hatspace.treatment import Pruned, Treatment
     from hatspace.web.launch import RunningApp
 
 Names = str | Iterable[str]
@@ -43,11 +46,57 @@ def diagnose(
     """
     from hatspace.diagnosis.report import make_report
 
-    data, request = _request(
-        data, target, features, exclude, intercept, degree, formula, weights, gaps_as_level
-    )
-    report = make_report(*request.read(data, ReadOptions(**reading)))
+    model = (target, features, exclude, intercept, degree, formula, weights, gaps_as_level)
+    report = make_report(*_read(data, *model, **reading))
     return report.with_tests(_names(tests)).with_rows()
+
+
+def prune(
+    data: Any,
+    target: Any = None,
+    features: Names | None = None,
+    *,
+    max_vif: float = 10.0,
+    keep: Names = (),
+    **options: Any,
+) -> "Pruned":
+    """Drop whole features, worst first, until every VIF is under `max_vif`.
+
+    Those in `keep` stay, and so does a main effect while its interaction does. `options` are the
+    model's and the reader's, as for `diagnose`.
+
+    >>> prune({"a": [1, 2, 4, 7, 8], "b": [3, 1, 4, 1, 5], "sum": [4, 3, 8, 8, 13]}).dropped
+    ['sum']
+    """
+    from hatspace.treatment import pruned
+
+    return pruned(*_read(data, target, features, **options), max_vif, _names(keep))
+
+
+def remedy(
+    data: Any,
+    target: Any = None,
+    features: Names | None = None,
+    *,
+    as_advised: bool = False,
+    drop: Names = (),
+    combine: Iterable[Names] = (),
+    scaling: Literal["centre", "standardise"] | None = None,
+    ridge: float | Literal["auto"] | None = None,
+    components: int | Literal["auto"] | None = None,
+    **options: Any,
+) -> "Treatment":
+    """Apply the Diagnose page's remedies, and compare the model before and after.
+
+    `combine` is one group of features, or a list of groups. `options` are as for `prune`.
+    """
+    from hatspace.treatment import Remedies, treated
+
+    groups: list[Any] = [combine] if isinstance(combine, str) else list(combine)
+    if groups and all(isinstance(name, str) for name in groups):
+        groups = [groups]
+    chosen = Remedies(as_advised, _names(drop), (*map(_names, groups),), scaling, ridge, components)
+    return treated(*_read(data, target, features, **options), chosen)
 
 
 def explore(
@@ -79,6 +128,24 @@ def explore(
     )
     opening = Opening(name, *request.read_to_show(data, ReadOptions(**reading)))
     return launch(opening, port=port, browser=browser, block=block)
+
+
+def _read(
+    data: Any,
+    target: Any,
+    features: Names | None,
+    exclude: Names = (),
+    intercept: bool = True,
+    degree: Mapping[str, int] | None = None,
+    formula: str | None = None,
+    weights: str | None = None,
+    gaps_as_level: bool = False,
+    **reading: Any,
+) -> tuple["Table", "Model"]:
+    data, request = _request(
+        data, target, features, exclude, intercept, degree, formula, weights, gaps_as_level
+    )
+    return request.read(data, ReadOptions(**reading))
 
 
 def _request(

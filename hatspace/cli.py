@@ -24,6 +24,7 @@ from hatspace.tables import options
 if TYPE_CHECKING:
     from hatspace.request import Request
     from hatspace.tables.table import Table
+    from hatspace.treatment import Treatment
 
 app = typer.Typer(
     add_completion=False,
@@ -216,6 +217,54 @@ def check_lessons(folder: Annotated[Path, Argument(metavar="FOLDER")]) -> None:
         raise typer.Exit(1)
 
 
+@app.command()
+@_with_shared_options
+def prune(
+    file: File,
+    max_vif: Annotated[float, Option(metavar="LIMIT", help="Stop once all are under it.")] = 10.0,
+    keep: Annotated[list[str] | None, Option(metavar="A,B,...", help="Never drop these.")] = None,
+    as_json: AsJson = False,
+    scheduler: Scheduler = None,
+    **shared: Any,
+) -> None:
+    """Drop whole features, worst first, until every VIF is under a limit."""
+    from hatspace.treatment import pruned
+
+    with _opened(file, shared, scheduler) as (table, model):
+        show = _prepared(pruned(table, model, max_vif, _split(keep)), as_json)
+    show()
+
+
+@app.command()
+@_with_shared_options
+def remedy(
+    file: File,
+    as_advised: Annotated[bool, Option("--as-advised", help="Drop what the report says.")] = False,
+    drop: Annotated[list[str] | None, Option(metavar="A,B,...", help="Drop these.")] = None,
+    combine: Annotated[
+        list[str] | None, Option(metavar="A,B,...", help="Use the mean of their z-scores.")
+    ] = None,
+    scaling: Annotated[
+        Literal["centre", "standardise"] | None, Option(help="Rescale the features.")
+    ] = None,
+    ridge: Annotated[str | None, Option(metavar="auto|PENALTY", help="Shrink by ridge.")] = None,
+    components: Annotated[
+        str | None, Option(metavar="auto|COUNT", help="Keep so many principal components.")
+    ] = None,
+    as_json: AsJson = False,
+    scheduler: Scheduler = None,
+    **shared: Any,
+) -> None:
+    """Apply remedies for overlap, and compare the model before and after."""
+    from hatspace.treatment import Remedies, treated
+
+    groups = tuple(_split([group]) for group in combine or ())
+    remedies = Remedies(as_advised, (*_split(drop),), groups, scaling, ridge, components)
+    with _opened(file, shared, scheduler) as (table, model):
+        show = _prepared(treated(table, model, remedies), as_json)
+    show()
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
@@ -240,6 +289,14 @@ def _opened(
 
             table = cluster.enter_context(on_cluster(table, scheduler))
         yield table, model
+
+
+def _prepared(treatment: "Treatment", as_json: bool) -> Callable[[], None]:
+    """Its passes run now, while the cluster is there. It prints later, once the bar has gone."""
+    record = treatment.to_dict()
+    if as_json:
+        return lambda: print(json.dumps(record, allow_nan=False))
+    return lambda: treatment.print_to(_console())
 
 
 def _reading(shared: dict[str, Any]) -> options.ReadOptions:
