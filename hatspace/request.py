@@ -45,6 +45,8 @@ class Request:
             return read_fitted(data)
         table = self._table(data, options)
         if self.formula is not None:
+            if self.formula.lstrip().startswith("~"):
+                table = without_target(table)
             return table, self._from_formula(table, self.formula)
         if self.target is None:
             return without_target(table), self._model(table, NO_TARGET)
@@ -53,7 +55,8 @@ class Request:
     def read_to_show(self, data: Any, options: ReadOptions) -> tuple[Table, Model]:
         """The page can change the features, and always has a target to draw."""
         if self.formula is not None:
-            return self.read(data, options)
+            table = self._table(data, options)
+            return table, self._from_formula(table, self.formula)
         table = replace(self, features=None)._table(data, options)
         return table, self._model(table, self.target or default_target(table))
 

@@ -18,7 +18,7 @@ from hatspace.models.model import Model
 from hatspace.models.writing import formula_text
 from hatspace.pages.comparison import Comparison, side_by_side
 from hatspace.scenes.actions import apply
-from hatspace.scenes.methods import method_options
+from hatspace.scenes.methods import SHRINKING, method_options
 from hatspace.scenes.pruning import Steps, pruning_steps
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
@@ -123,7 +123,8 @@ class Treatment:
             printer.line(line, indent=2)
         printer.heading("The model that remains")
         printer.unbroken(self.formula)
-        printer.heading("By least squares, it now has this verdict")
+        is_shrunk = self.last.scene.method.name in SHRINKING
+        printer.heading("Its verdict, by least squares" if is_shrunk else "Its verdict")
         printer.verdict(self.last.report)
 
     def _print_change(self, printer: Printer) -> None:

@@ -108,6 +108,8 @@ class Report:
         return DIALECTS[to](self.plan, self.problem, self.table.columns)
 
     def with_tests(self, hypotheses: Iterable[str]) -> "Report":
+        if hypotheses := list(hypotheses):
+            self.require_target()
         return replace(self, tests=[run_test(self.plan, self.problem, it) for it in hypotheses])
 
     def with_rows(self) -> "Report":

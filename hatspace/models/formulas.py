@@ -8,6 +8,7 @@ from hatspace.errors import InputError
 from hatspace.models.expressions import FUNCTIONS, columns_of, first_misfit, spelt
 from hatspace.models.model import Model
 from hatspace.models.syntax import Node, fault, names_in, nearest, parse_formula, quoted
+from hatspace.models.untargeted import NO_TARGET
 from hatspace.models.variables import usable_columns
 from hatspace.tables.header import distinct, matching_names
 from hatspace.tables.table import Table
@@ -34,6 +35,8 @@ def read_formula(
     """A dot stands for the usable columns that have no other role."""
     sides = parse_formula(text)
     reader = _Reader(table, text)
+    if sides.target[:3] == ("name", 0, NO_TARGET) and NO_TARGET not in table.columns:
+        raise fault(text, 0, "The target is missing", "Name it before the ~.")
     if sides.target.kind not in ("name", "call") or sides.target.text in ("poly", *_FACTOR_CALLS):
         advice = "Put arithmetic inside I(), as in I(a/b)."
         raise fault(text, sides.target.at, "The target must be one variable", advice)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from hatspace import limits
 from hatspace.errors import InputError
+from hatspace.models.untargeted import NO_TARGET
 from hatspace.wording import MINUS
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -82,7 +83,7 @@ def parse_formula(text: str) -> Sides:
     parser = _Parser(text)
     if not any(token[:2] == ("sign", "~") for token in parser.tokens):
         raise InputError("A formula has a ~ after its target, as in y ~ a + b.")
-    target = parser.sum()
+    target = Node("name", 0, NO_TARGET) if parser.next[:2] == ("sign", "~") else parser.sum()
     parser.expect("~")
     features = parser.sum()
     absorbed = parser.sum() if parser.accept("|") else None

@@ -99,6 +99,8 @@ def side_by_side(before: Study, after: Study) -> Comparison:
     still_found = {(found.kind, found.features) for found in after.report.findings}
     treated = [found for found in first.findings if (found.kind, found.features) not in still_found]
     remarks = [*_costs(before, after), _on_prediction(*errors)]
+    if after.plan.model.absorbed:
+        remarks.append("The absorbed effects come from all the rows, which flatters both errors.")
     if not first.has_target:
         errors, remarks = [np.nan, np.nan], []
     if first.verdict.level == "leak" and after.report.verdict.level != "leak":
@@ -160,7 +162,10 @@ def _costs(before: Study, after: Study) -> list[str]:
             "Rescaling changes the units of the coefficients, not the fit. It cures no overlap"
             + (", though it lowers the VIFs of powers." if new.degrees else ".")
         )
-    if after.scene.method.name in SHRINKING:
+    method, most = after.scene.method, after.problem.span.rank - after.problem.has_intercept
+    if method.name == "pcr" and (method.components or 0) >= most:
+        remarks.append("Every principal component is kept, so this is least squares.")
+    elif method.name in SHRINKING:
         remarks.append(
             f"{after.fit.note} This buys steadiness with bias, which standard errors do not show."
         )

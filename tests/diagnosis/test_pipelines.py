@@ -53,6 +53,20 @@ def test_with_no_target_nothing_is_said_of_a_fit(file, cli, diagnose_json):
     assert not any(words in text for words in ("Cook", "fit stays", "target", "R² =", "R² stays"))
 
 
+def test_a_formula_needs_no_target_except_on_the_page():
+    alone = hatspace.diagnose(FRAME, formula="~ a * c + b | g")
+    assert alone.vif == pytest.approx(hatspace.diagnose(FRAME, formula="y ~ a * c + b | g").vif)
+    pruned = hatspace.prune(FRAME, exclude="y")
+    assert hatspace.diagnose(FRAME, formula=pruned.formula).vif == pytest.approx(pruned.after.vif)
+    with pytest.raises(hatspace.InputError, match="target is missing"):
+        hatspace.explore(FRAME, formula="~ a")
+
+
+def test_a_test_needs_a_target():
+    with pytest.raises(hatspace.InputError, match="features alone"):
+        hatspace.diagnose(FRAME, tests="a, b")
+
+
 def test_a_factor_alone_is_not_too_few_rows():
     assert hatspace.diagnose({"g": labels(CITY, "c")}).level == "clean"
 
