@@ -28,7 +28,7 @@ from hatspace.tables.lines import (
 from hatspace.tables.options import ReadOptions
 from hatspace.tables.sheet import FOOTNOTE, TOP_ROWS, Rows, sheet_source
 from hatspace.tables.survey import Source, Tallies
-from hatspace.tables.tally import Tally
+from hatspace.tables.tally import FAR, Tally
 from hatspace.wording import counted
 from solvers.arrays import Indices
 
@@ -170,14 +170,15 @@ class _File:
         return None
 
     def _hides_doubt(self, block: bytes, cells: pl.DataFrame, watched: dict[int, Tally]) -> bool:
-        """Whether the numbers may hold a 1.250 far below the rest, or an 854 among 1.250s."""
+        """Whether the numbers may hold a 1.250 and another that would cast doubt on it."""
         places = [at for at, tally in watched.items() if tally.has_three_decimals]
-        small = [
-            (pl.nth(at).abs() < tally.far_below) & (pl.nth(at) != 0)
+        apart = [
+            pl.nth(at).abs() > FAR * tally.largest_doubtful
+            if at in places
+            else pl.nth(at).abs().is_between(1, tally.far_below)
             for at, tally in watched.items()
-            if at not in places
         ]
-        if small and cells.select(pl.any_horizontal(small).any()).item():
+        if apart and cells.select(pl.any_horizontal(apart).any()).item():
             return True
         if not places:
             return False
@@ -187,7 +188,9 @@ class _File:
         ends = [0, *_row_ends(block).tolist()]
         lines = b"".join(block[ends[row] : ends[row + 1]] for row in rows)
         texts = self._parse(lines, [pl.String] * cells.width)
-        return texts.select(pl.any_horizontal(columns.str.contains(r"^[-+ ]*\d+$")).any()).item()
+        return texts.select(
+            pl.any_horizontal(columns.str.contains("^[^.]*[0-9][^.]*$")).any()
+        ).item()
 
     def _parse(
         self,

@@ -15,6 +15,8 @@ from solvers.arrays import Array, Indices
 
 EXAMPLES = 3
 MOST_TEXTS = 5 * limits.LEVELS
+FAR = 10
+"""Numbers stand apart from others that are this many times as large."""
 _UNWRITTEN = {Kind.GAP, Kind.TYPED}
 
 
@@ -122,7 +124,7 @@ class Tally:
     @property
     def far_below(self) -> float:
         """As a decimal, a cell such as 1.250 under this size would stand apart from all others."""
-        return self.least_certain / 10
+        return self.least_certain / FAR
 
     @property
     def doubtful_stand_apart(self) -> bool:

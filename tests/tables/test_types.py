@@ -274,7 +274,11 @@ def test_a_late_cell_counts_as_much_as_an_early_one(saved, small_batches, cells,
 
 
 @pytest.mark.parametrize(
-    ("early", "late"), [("1.253", "854"), ("1.253", "0"), ("854", "1.250"), ("854.5", "1.250")]
+    ("early", "late"),
+    [
+        *(("1.253", late) for late in ("854", "0", "1e1", "854.5")),
+        *((early, "1.250") for early in ("854", "854.5")),
+    ],
 )
 def test_a_late_cell_raises_its_question(saved, small_batches, early, late):
     cells = [early] * 300 + [late]
