@@ -21,7 +21,7 @@ from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
 from hatspace.tables.reader import read_table
-from hatspace.web.routes import WRITERS
+from hatspace.web.own_files import WRITERS
 
 
 def render(study):

@@ -200,6 +200,23 @@ def diagnose(
         raise typer.Exit(1)
 
 
+@app.command()
+def publish(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="New, empty, or published to before.")],
+    lessons: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Offer the lesson files in this folder.")
+    ] = None,
+) -> None:
+    """Write the app as plain files for any web host."""
+    from hatspace.lessons.library import read_folder
+    from hatspace.publishing.site import publish as write_site
+
+    texts = read_folder(lessons) if lessons else {}
+    size = write_site(folder, texts, lambda stage: print(f"{stage}…", file=sys.stderr))
+    print(f"Published {size / 1e6:.0f} MB in {folder}. To try it, run this there:")
+    print("python -m http.server --bind 127.0.0.1")
+
+
 lesson_commands = typer.Typer(rich_markup_mode=None, help="Work with lesson files.")
 app.add_typer(lesson_commands, name="lessons")
 

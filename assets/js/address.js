@@ -19,7 +19,8 @@ export const linkInAddress = () =>
   location.hash.startsWith(MARK) ? location.hash.slice(MARK.length) : null;
 
 export function currentPage() {
-  return PAGES.find((page) => location.pathname.replace(/\/$/, "") === PREFIX + page) ?? "explore";
+  const path = location.pathname.replace(/(\/|\.html)$/, "");
+  return PAGES.find((page) => path === PREFIX + page) ?? "explore";
 }
 
 export const goTo = (page) => page === currentPage() || byId(`${page}-link`).click();
@@ -39,7 +40,8 @@ export function keep(session = kept) {
 function write() {
   if (!kept) return;
   paidUp = Math.max(paidUp, performance.now()) + GAP_MS;
-  history.replaceState({ kept }, "", location.pathname + (kept.link ? MARK + kept.link : ""));
+  const query = "embedded" in document.documentElement.dataset ? "?embed" : "";
+  history.replaceState({ kept }, "", location.pathname + query + (kept.link ? MARK + kept.link : ""));
 }
 
 export function watchAddress(openLink) {

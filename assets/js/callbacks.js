@@ -18,8 +18,8 @@ let published = {};
 
 export function start() {
   markPage();
-  const seed = new URLSearchParams(location.search).get("seed");
-  send({ type: "start", link: linkInAddress(), kept: history.state?.kept, seed });
+  const { seed, lesson } = Object.fromEntries(new URLSearchParams(location.search));
+  send({ type: "start", link: linkInAddress(), kept: history.state?.kept, seed, lesson });
   watchAddress((link) => send({ type: "open", link }));
   startScenes();
   document.addEventListener("click", press);

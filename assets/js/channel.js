@@ -1,6 +1,6 @@
 // The socket that carries a drag. One move is in flight, and only the newest waits.
 
-import { RETRY_MS, TAB, endpoint } from "./server.js";
+import { RETRY_MS, transport } from "./server.js";
 import { showConnection, showProgress } from "./status.js";
 
 const LOST_MS = 10_000;
@@ -29,8 +29,7 @@ export class Channel {
   }
 
   #connect(isAgain = false) {
-    const url = endpoint("socket", { tab: TAB }).href.replace(/^http/, "ws");
-    const socket = (this.#socket = new WebSocket(url));
+    const socket = (this.#socket = transport.openSocket());
     socket.onopen = () => {
       showConnection(this, true);
       if (isAgain) this.on.reconnected();
@@ -65,6 +64,6 @@ export class Channel {
     this.#socket.send(JSON.stringify(scene === this.#sceneOnServer ? rest : { scene, ...rest }));
     this.#waiting = null;
     this.#sceneOnServer = scene;
-    this.#lostTimer = setTimeout(() => this.#lost(), LOST_MS);
+    if (transport.canBeLost) this.#lostTimer = setTimeout(() => this.#lost(), LOST_MS);
   }
 }

@@ -35,9 +35,10 @@ function restyle(name, value) {
 }
 
 export function switchTheme() {
-  localStorage.theme = root.dataset.theme === "dark" ? "light" : "dark";
-  restyle("theme", localStorage.theme);
-  store("theme", localStorage.theme);
+  const theme = root.dataset.theme === "dark" ? "light" : "dark";
+  restyle("theme", theme);
+  store("theme", theme);
+  localStorage.theme = theme;
 }
 
 export function present(on = !isPresenting()) {

@@ -3,12 +3,34 @@
 import { say, showConnection } from "./status.js";
 
 export const RETRY_MS = 700;
-export const PREFIX = document.documentElement.dataset.prefix;
+const { prefix, tab } = document.documentElement.dataset;
+export const PREFIX = new URL(prefix, location.href).pathname;
 
 /** Lets the server tell this tab, and no other, how far its work has come. */
-export const TAB = crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const TAB = tab ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-export function endpoint(name, query = {}) {
+/** The ways to Python. A published site replaces them: see hatspace/publishing/browser/page.js. */
+export const transport = {
+  canBeLost: true,
+  uploading: "Uploading",
+  fetch: window.fetch.bind(window),
+  openSocket: () => new WebSocket(endpoint("socket", { tab: TAB }).href.replace(/^http/, "ws")),
+
+  /** `on` has progress(share), reply(content), error() and end(). Returns what cancels it. */
+  upload(file, query, on) {
+    const request = new XMLHttpRequest();
+    request.open("POST", endpoint("upload", query));
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => on.progress(loaded / total);
+    request.onload = () => on.reply(request.response);
+    request.onerror = on.error;
+    request.onloadend = on.end;
+    request.send(file);
+    return () => request.abort();
+  },
+};
+
+function endpoint(name, query = {}) {
   const url = new URL(`${PREFIX}api/${name}`, location.href);
   url.search = new URLSearchParams(query);
   return url;
@@ -28,7 +50,6 @@ export async function post(name, body) {
 
 /** Dash gives up on a failed callback and leaves the page stale. Ours are all safe to repeat. */
 export function retryLostCallbacks() {
-  const fetchOnce = window.fetch.bind(window);
   // A browser keeps a page's requests open for its Back button, and the server would work on.
   let leaving = new AbortController();
   addEventListener("pagehide", () => {
@@ -36,9 +57,9 @@ export function retryLostCallbacks() {
     leaving = new AbortController();
   });
   window.fetch = async (url, options) => {
-    if (!String(url).includes("_dash-update-component")) return fetchOnce(url, options);
+    if (!String(url).includes("_dash-update-component")) return transport.fetch(url, options);
     for (let tries = 1; ; tries++) {
-      const response = await fetchOnce(url, { ...options, signal: leaving.signal }).catch(() => null);
+      const response = await transport.fetch(url, { ...options, signal: leaving.signal }).catch(() => null);
       const isUp = Boolean(response) && response.status < 500;
       showConnection(options, isUp);
       if (isUp && !response.ok) say("The server refused that. Reload the page.");

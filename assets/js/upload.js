@@ -2,16 +2,16 @@
 
 import { byId, setProps, store, stored } from "./dash.js";
 import { send } from "./outbox.js";
-import { TAB, endpoint } from "./server.js";
+import { TAB, transport } from "./server.js";
 import { showProgress } from "./status.js";
 
 let last = null;
 let opened = null;
-let request = null;
+let cancel = null;
 
 /** `options` are the reading options. Those that take several values are arrays. */
 function upload(file, options = {}) {
-  request?.abort();
+  cancel?.();
   const isAgain = file === last?.file;
   last = { file, options };
   const tell = (reading) => store("reading-result", reading);
@@ -24,12 +24,8 @@ function upload(file, options = {}) {
   const target = isAgain && opened === file ? stored("scene").model.target : [];
   const query = Object.entries({ name: file.name, tab: TAB, target, ...options });
   const pairs = query.flatMap(([key, values]) => [values].flat().map((value) => [key, value]));
-  const sent = (request = new XMLHttpRequest());
-  sent.open("POST", endpoint("upload", pairs));
-  sent.responseType = "json";
-  sent.upload.onprogress = ({ loaded, total }) => showProgress(["Uploading", loaded / total]);
-  sent.onload = () => {
-    const { scene, reading, error = "The server refused the file." } = sent.response ?? {};
+  function reply(content) {
+    const { scene, reading, error = "The server refused the file." } = content ?? {};
     if (scene) {
       opened = file;
       send({ type: "open", scene });
@@ -37,15 +33,18 @@ function upload(file, options = {}) {
     // If the dialog was closed meanwhile, only a failure is worth opening it for.
     if (!scene) store("dialog", "data");
     if (stored("dialog") === "data") tell(reading ?? { problem: error });
-  };
-  sent.onerror = () => fail("The upload broke off. If the file has changed, open it again.");
-  sent.onloadend = () => showBusy(false);
+  }
   showBusy(true);
-  sent.send(file);
+  cancel = transport.upload(file, pairs, {
+    reply,
+    progress: (share) => showProgress([transport.uploading, share]),
+    error: () => fail("The upload broke off. If the file has changed, open it again."),
+    end: () => showBusy(false),
+  });
 }
 
 function showBusy(isBusy) {
-  showProgress(isBusy ? ["Uploading", 0] : null);
+  showProgress(isBusy ? [transport.uploading, 0] : null);
   setProps("reading", { "aria-busy": isBusy });
 }
 
@@ -53,7 +52,7 @@ export const readPasted = () => upload(new File([byId("pasted").value], "Pasted 
 export const readAfresh = () => upload(last.file);
 
 export function cancelUpload() {
-  request?.abort();
+  cancel?.();
   store("reading-result", { problem: "Cancelled." });
 }
 

@@ -41,7 +41,7 @@ class Rows:
 
         def pick(batch: Batch) -> list[Batch]:
             # Scattered by the golden ratio, since a fixed step could keep time with a panel.
-            chosen = (batch.rows * 2654435769 & 0xFFFFFFFF) < 2**32 // stride
+            chosen = (batch.rows.astype(np.int64) * 2654435769 & 0xFFFFFFFF) < 2**32 // stride
             chosen[:1] = True
             spread = np.flatnonzero(chosen)
             for column in batch.columns.values():

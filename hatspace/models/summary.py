@@ -115,8 +115,8 @@ def add_folds(first: Iterable[Summary], second: Iterable[Summary]) -> list[Summa
 
 def fold_of(rows: Indices, folds: int) -> Indices:
     """Each run of rows has one in every fold, in an order that follows no weekly pattern."""
-    run = (rows - 1) // folds
-    return (rows + (run * 2654435761 >> 16)) % folds
+    run = (rows.astype(np.int64) - 1) // folds  # In a browser, indices have only 32 bits.
+    return ((rows + (run * 2654435761 >> 16)) % folds).astype(np.intp)
 
 
 def _summary(batch: Batch, terms: tuple[Term, ...], selection: Selection) -> Summary:

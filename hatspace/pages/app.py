@@ -21,13 +21,16 @@ _INDEX = """<!DOCTYPE html>
 </html>"""
 _PLOTLY = "_dash-component-suites/plotly/package_data/plotly.min.js"
 _THEME_BEFORE_PAINT = (
-    "document.documentElement.dataset.theme = localStorage.theme ?? "
-    '(matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");'
+    "document.documentElement.dataset.theme = "
+    'matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";'
+    # A frame on another site's page may be refused storage.
+    "try { if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme; }"
+    " catch {}"
 )
 
 
-def create_app(site: Site, server: Any) -> Dash:
-    app = Dash(
+def create_app(site: Site, server: Any, kind: type[Dash] = Dash) -> Dash:
+    app = kind(
         "hatspace",
         server=server,
         url_base_pathname=site.prefix,

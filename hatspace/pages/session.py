@@ -10,13 +10,14 @@ from hatspace import compact_json
 from hatspace.errors import InputError
 from hatspace.lessons.drafts import Draft, changed_draft, new_draft
 from hatspace.lessons.files import lesson_text
-from hatspace.lessons.library import has_own_numbers
+from hatspace.lessons.library import has_own_numbers, lessons
 from hatspace.lessons.stepping import ALL_ACTIONS, restarted, scene_at
 from hatspace.pages.history import Direction, Steps, recorded, travelled
 from hatspace.pages.site import Site
 from hatspace.scenes.actions import apply
 from hatspace.scenes.links import scene_from_link
 from hatspace.scenes.scene import Data, LessonPlace, Scene, plain_scene, scene_from, scene_json
+from hatspace.wording import shortened
 
 Plain = dict[str, Any]
 
@@ -87,10 +88,18 @@ def opening_key(site: Site) -> str:
     return hashlib.sha256(scene_json(site.opening.with_data(rest=None))).hexdigest()[:12]
 
 
-def started(site: Site, link: str | None, kept: Plain | None, seed: str | None = None) -> Session:
+def started(
+    site: Site,
+    link: str | None,
+    kept: Plain | None,
+    seed: str | None = None,
+    lesson: str | None = None,
+) -> Session:
     """On a page load. `kept` is what this tab's history holds from before a reload."""
     if kept and (kept["link"] == link if link else kept["opening"] == opening_key(site)):
         return _reconnected(Session.from_stores(kept["scene"], kept["history"]), site.opening, site)
+    if lesson and not link:
+        return replace(Session.on(_seeded(_first_step(lesson, site), site, seed)), go="lessons")
     return Session.on(_seeded(scene_from_link(link), site, seed) if link else site.opening)
 
 
@@ -109,8 +118,7 @@ def _after(session: Session, arguments: Plain, page: str, site: Site) -> Session
     now = session.now
     match arguments:
         case {"type": "open_lesson", "name": name} if name in site.lessons:
-            place = LessonPlace(name, source=site.lessons[name])
-            return _opened(session, scene_at(site.studies.of(site.opening), place), site)
+            return _opened(session, _first_step(name, site), site)
         case {"type": str(kind)} if "draft" in kind or kind == "edit_lesson":
             return _written(session, arguments, site)
         case {"type": "refresh"}:
@@ -132,6 +140,17 @@ def _after(session: Session, arguments: Plain, page: str, site: Site) -> Session
                 return reconnected
             return replace(_opened(session, scene, site), go="lessons" if scene.lesson else None)
     return _applied(session, arguments, page, site)
+
+
+def _first_step(name: str, site: Site) -> Scene:
+    """Of a teacher's lesson by that name, or else of ours."""
+    if name in site.lessons:
+        place = LessonPlace(name, source=site.lessons[name])
+    elif name in lessons():
+        place = LessonPlace(name)
+    else:
+        raise InputError(f"There is no lesson called {shortened(name, 40)}.")
+    return scene_at(site.studies.of(site.opening), place)
 
 
 def _written(session: Session, action: Plain, site: Site) -> Session:

@@ -11,6 +11,8 @@ from hatspace.scenes.scene import Scene, scene_json
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 
+INSTALLED_APP = "the installed app: in Hatspace’s source, run “python run.py”."
+"""Ends the sentence that says what a published site cannot do."""
 _STUDIES_KEPT = 32
 _STUDY_SECONDS = 5
 
@@ -60,10 +62,19 @@ class Site:
     """Where other devices reach it, if it is open to them."""
     lessons: Mapping[str, str] = field(default_factory=dict)
     """A teacher's own, as the text of each by its name."""
+    is_published: bool = False
+    """Whether it runs in the visitor's browser, which has no polars to read tables with."""
     studies: RecentStudies = field(init=False)
 
     def __post_init__(self) -> None:
         self.studies = RecentStudies(self.store)
 
     def path_of(self, page: str) -> str:
+        if self.is_published:
+            return published_name(page)
         return self.prefix if page == "explore" else self.prefix + page
+
+
+def published_name(page: str) -> str:
+    """The pages are files side by side, so that one relative address serves them all."""
+    return "index.html" if page == "explore" else f"{page}.html"

@@ -82,5 +82,6 @@ def _number(receipt: Plain | None) -> int:
 def _step(session: Session | None, entry: Plain, site: Site) -> Any:
     action = entry["action"]
     if session is None:
-        return lambda: started(site, action.get("link"), action.get("kept"), action.get("seed"))
+        address = {name: action.get(name) for name in ("link", "kept", "seed", "lesson")}
+        return lambda: started(site, **address)
     return lambda: after(session, action, entry["page"], site)

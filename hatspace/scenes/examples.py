@@ -1,7 +1,7 @@
 """Small data sets to start from. All are made up or simulated from a fixed seed."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,14 +10,14 @@ from hatspace.models.model import Model
 from hatspace.scenes.scene import Data, Scene
 
 Columns = dict[str, Any]
-Random = np.random.RandomState
+Random: TypeAlias = "np.random.RandomState"
 """Its streams never change between numpy versions, and lessons quote these numbers."""
 
 
 class Example(NamedTuple):
     title: str
-    make: Callable[[Random], Columns]
-    """The target comes last."""
+    columns: Columns | Callable[[Random], Columns]
+    """The target comes last. Given ones spare the opening scene the slow import of np.random."""
     intercept: bool = True
 
 
@@ -98,10 +98,10 @@ def _units(random: Random) -> Columns:
 
 
 EXAMPLES = {
-    "three-points": Example("Three points and a line", lambda _: {"x": [-1, 1, 2], "y": [0, 4, 2]}),
+    "three-points": Example("Three points and a line", {"x": [-1, 1, 2], "y": [0, 4, 2]}),
     "two-columns": Example(
         "Three samples, two features",
-        lambda _: {"a": [2, 1, 0], "b": [0, 1, 2], "y": [1, 4, 2]},
+        {"a": [2, 1, 0], "b": [0, 1, 2], "y": [1, 4, 2]},
         intercept=False,
     ),
     "line": Example("y = 2x + 1 with noise", _line),
@@ -126,7 +126,9 @@ def example_scene(name: str = "three-points") -> Scene:
     if name not in EXAMPLES:
         raise InputError(f"There is no example {name!r}.")
     example = EXAMPLES[name]
-    made = example.make(Random(4))
+    made = example.columns
+    if callable(made):
+        made = made(np.random.RandomState(4))
     columns = {key: _cells(np.asarray(cells)) for key, cells in made.items()}
     target = list(columns)[-1]
     data = Data(f"{example.title} (simulated)", columns, [*range(1, len(columns[target]) + 1)])

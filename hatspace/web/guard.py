@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hatspace import limits
 
-_POLICY = (
+POLICY = (
     "default-src 'self' 'unsafe-inline' data: blob:; "
     "script-src 'self' 'unsafe-inline' 'unsafe-eval'; form-action 'none'"
 )
@@ -38,7 +38,7 @@ class Guard:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["content-security-policy"] = _POLICY
+                headers["content-security-policy"] = POLICY
                 headers["x-content-type-options"] = "nosniff"
                 headers.setdefault("cache-control", "no-cache")
             await send(message)

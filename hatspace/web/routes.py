@@ -1,37 +1,21 @@
 """The HTTP side of the app: the socket, downloads and uploads."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import IO, Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request, WebSocket
 from fastapi.responses import JSONResponse, StreamingResponse
 
 from hatspace import limits
-from hatspace.pages.comparison import diagnosed
-from hatspace.pages.saved_report import write_report
 from hatspace.pages.site import Site
-from hatspace.scenes.files import save_scene
 from hatspace.scenes.scene import scene_from
-from hatspace.scenes.study import Study
 from hatspace.web.live import converse
+from hatspace.web.own_files import WRITERS
 from hatspace.web.uploads import Uploads
 from hatspace.web.work import Workers
 
 Plain = Annotated[dict[str, Any], Body()]
-
-
-def write_model(study: Study, file: IO[bytes]) -> None:
-    from hatspace.pages.script import write_script  # Slow to import.
-
-    write_script(diagnosed(study), file)
-
-
-WRITERS: dict[str, Callable[[Study, IO[bytes]], None]] = {
-    "scene": lambda study, file: save_scene(study.scene, study.store, file),
-    "report": write_report,
-    "script": write_model,
-}
 
 
 def api_routes(site: Site, workers: Workers) -> APIRouter:

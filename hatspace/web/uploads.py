@@ -11,15 +11,14 @@ from starlette.datastructures import QueryParams
 
 from hatspace import limits, progress
 from hatspace.errors import InputError
-from hatspace.lessons.library import read_lesson
-from hatspace.lessons.stepping import scene_at
 from hatspace.pages.dialogs import reading
 from hatspace.pages.site import Site
 from hatspace.scenes.files import is_scene_file, open_scene
-from hatspace.scenes.scene import LessonPlace, Scene, plain_scene
+from hatspace.scenes.scene import Scene, plain_scene
 from hatspace.scenes.tables import first_model, scene_of
 from hatspace.tables.options import LISTS, ReadOptions
 from hatspace.tables.reader import read_upload, sheet_names
+from hatspace.web.own_files import is_lesson_name, opened_lesson
 from hatspace.web.work import Workers
 from hatspace.wording import shortened
 
@@ -62,11 +61,8 @@ class Uploads:
         store, tab = self._site.store, query.get("tab") or None
         name, options = shortened(query.get("name", "Your data"), 80), _options(query)
         try:
-            if query.get("name", "").lower().endswith(".toml"):
-                place = LessonPlace(name, source=read_lesson(path))
-                scene = scene_at(self._site.studies.of(self._site.opening), place, private=True)
-                # The table from before it stays, since leaving the lesson goes back to that.
-                return {"scene": plain_scene(scene), "reading": {"opened": name}}
+            if is_lesson_name(query.get("name", "")):
+                return opened_lesson(self._site, path, name)
             if is_scene_file(path):
                 scene = open_scene(path, store, tab)
                 return self._opened(scene, {"opened": scene.data.name}, tab)

@@ -1,6 +1,7 @@
 """Headless Chromium and a real server process, for tests, benchmarks and the README's pictures."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -53,6 +54,19 @@ def served(*arguments, port=0, command=(sys.executable, ROOT / "app.py", "serve"
             first = process.stdout.readline()
             assert "http" in first, "The server did not start."
             process.url = first.split()[-1]
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def hosted(folder, path="", port=0):
+    """A static host with no settings. Yields its process, with the address of `path` as `url`."""
+    line = [sys.executable, "-u", "-m", "http.server", str(port), "--bind", "127.0.0.1"]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen(line, cwd=folder, **options) as process:
+        try:
+            process.url = re.search(r"http://[^)]+", process.stdout.readline())[0] + path
             yield process
         finally:
             process.terminate()

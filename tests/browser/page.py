@@ -10,7 +10,7 @@ from selenium.webdriver import ActionChains
 
 IDLE = """window.hatspace?.lastAction() && !store.getState().isLoading
     && dash_component_api.getLayout('receipt').props.data?.number === hatspace.lastAction()
-    && hatspace.isDrawn()"""
+    && hatspace.isDrawn() && document.documentElement.dataset.python !== 'starting'"""
 
 
 class Page:
@@ -46,7 +46,8 @@ class Page:
             const frame = () => new Promise(requestAnimationFrame);
             const idle = () => Boolean({IDLE});
             (async () => done(idle() && await frame() && idle() && await frame() && idle()))()"""
-        self.wait(lambda: self.driver.execute_async_script(script))
+        # A published site has Python to start first.
+        self.wait(lambda: self.driver.execute_async_script(script), seconds=60)
         return self
 
     def find(self, selector):

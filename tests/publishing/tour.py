@@ -1,45 +1,123 @@
-"""Shows everything that a published site offers, as a script, in a Python that lacks the rest."""
+"""Visits all that a published site offers, through the calls that its worker makes.
 
-import io
+Run as a script, it can import only what a site ships. It also runs in Pyodide.
+"""
+
+import json
+import re
 import sys
+from importlib.machinery import PathFinder
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-ABSENT = "scipy polars orjson pyarrow pandas fastexcel pyreadstat chardet dask fastapi starlette"
-sys.modules.update(dict.fromkeys(ABSENT.split()))
+SOLVERS_SETTINGS = {
+    "descent-rate.value": 0.6,
+    "cause.value": "collinearity",
+    "noise.value": -16,
+    "forgetting.value": 0.94,
+}
+
+
+class OnlyWhatShips(PathFinder):
+    def __init__(self):
+        from hatspace.publishing.contents import is_shipped
+        from hatspace.publishing.fetching import pins
+
+        self.is_shipped = is_shipped
+        self.packages = {"hatspace", "geometry", "solvers", "_plotly_utils"}
+        self.packages |= {pin.name for pin in pins()} | sys.stdlib_module_names
+        # Whatever has been loaded so far must ask again.
+        for name in [*sys.modules]:
+            if name.partition(".")[0] in ("hatspace", "geometry", "solvers") or not self.has(name):
+                del sys.modules[name]
+
+    def has(self, name):
+        package = name.partition(".")[0]
+        if package not in self.packages and not package.startswith(("_sysconfig", "__")):
+            return False
+        return self.is_shipped(name.replace(".", "/") + "/__init__.py")
+
+    def find_spec(self, name, *more):
+        return super().find_spec(name, *more) if self.has(name) else None
+
+
+def write_large_scene(path):
+    """Too many rows to travel with the scene, and two columns that nearly agree."""
+    import numpy as np
+
+    from hatspace.models.model import Model
+    from hatspace.scenes.files import save_scene
+    from hatspace.scenes.store import Store
+    from hatspace.scenes.tables import scene_of
+    from hatspace.tables.batch import Batch
+    from hatspace.tables.table import Table
+
+    a, b, noise = np.random.RandomState(0).normal(size=(3, 3000))
+    table = Table.of([Batch(np.arange(1, 3001), {"a": a, "b": a + b / 40, "y": a + noise})])
+    store = Store()
+    with path.open("wb") as file:
+        save_scene(scene_of("large", table, Model("y"), store), store, file)
 
 
 def tour():
+    """Gives the figures that each stop showed in the panel of readouts."""
     from hatspace.lessons.library import all_steps
-    from hatspace.lessons.stepping import ALL_ACTIONS
-    from hatspace.pages import app, views  # noqa: F401
-    from hatspace.pages.diagnose import page as diagnose
-    from hatspace.pages.explore import page as explore
-    from hatspace.pages.saved_report import write_report
-    from hatspace.pages.solvers import advice, descent, experiments, race
-    from hatspace.palette import LIGHT
-    from hatspace.scenes.actions import apply
-    from hatspace.scenes.examples import EXAMPLES, example_scene
+    from hatspace.publishing.in_worker import Responder
+    from hatspace.publishing.rehearsal import Visitor
+    from hatspace.scenes.examples import EXAMPLES
     from hatspace.scenes.methods import TITLES
-    from hatspace.scenes.store import Store
-    from hatspace.scenes.study import Study
 
-    def view(study, page="explore", **action):
-        return views.View(study.of(apply(study, action, ALL_ACTIONS)), LIGHT, page)
+    responder = Responder({})
+    visitor = Visitor(responder)
+    visitor.start("explore")
+    visitor.shown |= SOLVERS_SETTINGS | {"location.href": "http://localhost/"}
+    readouts = {}
 
-    start = Study(example_scene(), Store())
-    for name in EXAMPLES:
-        shown = view(start, type="open_example", value=name)
-        for render in (explore.render, diagnose.render, diagnose.render_rows, race.render_race):
-            render(shown)
-        write_report(shown.study, io.BytesIO())
-        advice.render_advice(shown, None, None, None, None)
-    descent.render_descent(view(start, type="set_method", value="auto"), 0.6, None)
-    experiments.render_sweep(shown, "collinearity", -16)
-    experiments.render_stream(shown, 0.94)
+    def stop(page="explore", **action):
+        visitor.act(page, action)
+        visitor.look("scenes-view", page)
+        panel = json.dumps(visitor.shown["readouts.content"])
+        figures = re.findall(r'"data-value": "(.+?)"', panel)
+        readouts[f"{len(readouts)} {str(action)[:70]}"] = [float(figure) for figure in figures]
+
+    def dialog(name, page="explore"):
+        visitor.shown["dialog.data"] = name
+        visitor.look("dialog-view", page)
+
+    def save(kind):
+        status, content = responder.save(kind, json.dumps(visitor.shown["scene.data"]))
+        assert status == 200, content
+        return content
+
     for method in TITLES:
-        explore.render(view(start, type="set_method", value=method))
+        stop(type="set_method", value=method)
+    for name in EXAMPLES:
+        stop(type="open_example", value=name)
+        visitor.look("solvers-view", "solvers")
+        visitor.look("diagnose-view", "diagnose")
+        visitor.look("rows-view", "diagnose")
+        for picture in ("compare", "region"):
+            stop(type="set_inference", value=picture)
+    for name in ("share", "working", "data"):
+        dialog(name)
+    with TemporaryDirectory() as folder:
+        write_large_scene(Path(folder, "large"))
+        opened = json.loads(responder.open(f"{folder}/large", "large.hatspace")[1])
+    stop(type="open", scene=opened["scene"])
+    stop(type="use_ridge")
+    visitor.look("diagnose-view", "diagnose")
+    visitor.look("rows-view", "diagnose")
+    visitor.look("all-rows-view", "explore")
+    save("report")
+    save("scene")
     for name, step in all_steps():
-        explore.render(view(start, "lessons", type="go_to_step", name=name, step=step))
+        stop("lessons", type="go_to_step", name=name, step=step)
+        stop("lessons", type="advance", value=1)
+    stop("lessons", type="start_draft")
+    dialog("editor", "lessons")
+    return readouts
 
 
 if __name__ == "__main__":
-    tour()
+    sys.meta_path[sys.meta_path.index(PathFinder)] = OnlyWhatShips()
+    print(json.dumps(tour()))

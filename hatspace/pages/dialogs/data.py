@@ -12,11 +12,13 @@ from hatspace.pages import shell
 from hatspace.pages.components import Markup
 from hatspace.pages.controls import command, dropdown, in_browser, problem, row
 from hatspace.pages.dialogs.reading import TOO_LARGE, Reading
+from hatspace.pages.site import INSTALLED_APP
 from hatspace.scenes.examples import EXAMPLES
 from hatspace.tables.options import LISTS
 from hatspace.wording import shortened
 
 _FORMATS = "CSV, xlsx, Parquet, Stata, SPSS, SAS, a scene or a lesson. Or drop it on the page."
+_OWN_FORMATS = "A scene or a lesson. Or drop it on the page."
 
 
 def register(app: Dash) -> None:
@@ -35,7 +37,7 @@ def register(app: Dash) -> None:
     )
 
 
-def body() -> list[Component]:
+def body(is_published: bool) -> list[Component]:
     # assets/js/upload.js streams the chosen file, which dcc.Upload would hold as base64.
     picker = dcc.Upload(html.Span("Open a file", className="button main"), id="file")
     pasted = dcc.Textarea(id="pasted", rows=3, placeholder="Or paste cells, or type:\nx, y\n1, 2")
@@ -45,9 +47,14 @@ def body() -> list[Component]:
         for name, example in EXAMPLES.items()
     ]
     limit = {"bytes": limits.UPLOAD_BYTES, "refusal": TOO_LARGE}
+    formats = _FORMATS
+    typing = row(html.Label([label, pasted], className="grow"), command("Read", "readPasted"))
+    if is_published:
+        formats = _OWN_FORMATS
+        typing = html.P(f"Opening or pasting a table needs {INSTALLED_APP}", className="quiet")
     return [
-        row(picker, html.Span(_FORMATS, className="quiet grow")),
-        row(html.Label([label, pasted], className="grow"), command("Read", "readPasted")),
+        row(picker, html.Span(formats, className="quiet grow")),
+        typing,
         row(
             html.Label(shell.progress("upload"), className="row"),
             command("Cancel", "cancelUpload"),

@@ -29,8 +29,7 @@ def register(app: Dash, site: Site) -> list[Component]:
             return {"reading-target.children": target_choice(view.study, "reading")}
         try:
             if name == "share":
-                page = site.path_of(view.page)
-                return {"share.children": share(view.study, address, page, site.room_origin)}
+                return {"share.children": share(view.study, address, view.page, site)}
             return {"working.children": working(view.study, view.page)}
         except InputError as error:
             return {f"{name}.children": problem(str(error))}
@@ -41,7 +40,7 @@ def register(app: Dash, site: Site) -> list[Component]:
     data.register(app)
     editor.register(app)
     return [
-        _dialog("data", "Data", *data.body()),
+        _dialog("data", "Data", *data.body(site.is_published)),
         _dialog("editor", "Write a lesson", *editor.body()),
         _dialog("share", "Keep and share", html.Div(id="share", className="stack")),
         _dialog(

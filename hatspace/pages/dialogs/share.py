@@ -1,7 +1,7 @@
 """What the Share dialog offers."""
 
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from dash import dcc, html
 from dash.development.base_component import Component
@@ -9,11 +9,12 @@ from dash.development.base_component import Component
 from hatspace.lessons.library import has_own_numbers
 from hatspace.lessons.stepping import restarted
 from hatspace.pages.controls import button, command, row
+from hatspace.pages.site import Site
 from hatspace.scenes.links import link_of
 from hatspace.scenes.study import Study
 
 _HOLDS = "The link holds the whole scene, data included."
-_LOCAL = " Its address works on this computer only. To reach a class, start Hatspace with "
+_LOCAL = " Its address works on this computer only. To reach a class, "
 _PRIVATE = (
     "This is your own data, so it stays out of the address. "
     "Anyone who gets a link to it can read it."
@@ -22,10 +23,11 @@ _OWN_NUMBERS = (
     "Each student who opens it gets numbers of their own. To give a student the same ones each "
     "time, put ?seed=NAME before the #."
 )
+_EMBEDDING = "To show it in a frame without the top bar, put ?embed before the #."
 _TOO_LARGE = "This scene is too large for a link. Save it as a file, and open that under Data."
 
 
-def share(study: Study, address: str, path: str, room_origin: str | None) -> list[Component]:
+def share(study: Study, address: str, page: str, site: Site) -> list[Component]:
     """A link from the teacher's own browser must name the address that the room can reach."""
     scene, is_for_a_class = study.scene, has_own_numbers(study.scene)
     if is_for_a_class:
@@ -39,21 +41,23 @@ def share(study: Study, address: str, path: str, room_origin: str | None) -> lis
         consent = button("Put my data in a link", {"type": "set_private", "value": False})
         return [html.P(_PRIVATE), row(consent), files]
 
-    parts = urlsplit(address)
-    local = parts.hostname in ("127.0.0.1", "localhost", "::1")
-    origin = room_origin if local and room_origin else f"{parts.scheme}://{parts.netloc}"
-    link = f"{origin}{path}#scene={packed}"
+    local = urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1")
+    base = site.room_origin if local and site.room_origin else address
+    link = f"{urljoin(base, site.path_of(page))}#scene={packed}"
     field: list[Component] = [
         html.Span("Link", className="unseen"),
         dcc.Input(link, id="link", readOnly=True),
     ]
-    caveat: list[Any] = (
-        [_LOCAL, html.Code("--host 0.0.0.0"), "."] if local and not room_origin else []
-    )
+    caveat: list[Any] = []
+    if local and site.is_published:
+        caveat = [_LOCAL, "put the site on a web host."]
+    elif local and not site.room_origin:
+        caveat = [_LOCAL, "start Hatspace with ", html.Code("--host 0.0.0.0"), "."]
     return [
         row(html.Label(field, className="grow"), command("Copy", "copy", "link")),
         html.P([_HOLDS, *caveat], className="quiet"),
         html.P(_OWN_NUMBERS, className="quiet", hidden=not is_for_a_class),
+        *([html.P(_EMBEDDING, className="quiet")] if site.is_published else []),
         _qr_code(link),
         files,
     ]
