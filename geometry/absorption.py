@@ -37,9 +37,10 @@ class Leverages:
         first = codes[self.first]
         leverage = self.by_level[first]
         places = [codes[factor] + start for factor, start in self.others.items()]
+        size = len(self.inverse)
         for one in places:
-            leverage += sum(self.inverse[one, other] for other in places)
-            leverage -= 2 * self.cross[first, one]
+            leverage += sum(self.inverse.take(one * size + other) for other in places)
+            leverage -= 2 * self.cross.take(first * size + one)
         return leverage
 
 
@@ -88,6 +89,11 @@ class Absorption:
 
     @property
     def has_exact_leverages(self) -> bool:
+        return self._is_dense
+
+    @property
+    def _is_dense(self) -> bool:
+        """Whether the cross table is small enough to hold whole, as with firms and years."""
         levels = sum(self.counts[factor] for factor in self._needed[1:])
         return levels <= _DENSE_LEVELS and levels * self.counts[self._needed[0]] <= _DENSE_ENTRIES
 
@@ -96,7 +102,7 @@ class Absorption:
         by_level = self._first_inverse[:, 0]
         if not others or not self.has_exact_leverages:
             return Leverages(first, by_level, {}, np.zeros(0), np.zeros(0))
-        counts = self._cross.toarray()
+        counts = self._cross
         shares = counts * self._first_inverse
         values, vectors = np.linalg.eigh(self._among_others.toarray() - counts.T @ shares)
         kept = slice(len(values) - (self.rank - self.levels[first]), None)
@@ -148,7 +154,10 @@ class Absorption:
         from scipy import sparse
 
         first, *others = self._needed
-        return sparse.hstack([self._cross_table(first, factor) for factor in others])
+        tables = [self._cross_table(first, factor) for factor in others]
+        if self._is_dense:
+            return np.hstack([table.toarray() for table in tables])
+        return sparse.hstack(tables) if len(tables) > 1 else tables[0]
 
     @cached_property
     def _among_others(self) -> Any:

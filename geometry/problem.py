@@ -12,6 +12,8 @@ from solvers.standardise import centred
 
 _ABSORBED_ROUNDING = 1e6
 """Absorbed effects are good to about 1e-10, as if rounded at this many times a column's size."""
+_SUBTRACTED_ROUNDING = 8.0
+"""Once relations are made exact, only the rounding of subtracting the effects is left."""
 _SWALLOWED = 4e-9
 """A column with less than this share of its length left has only that rounding."""
 
@@ -172,13 +174,17 @@ def with_absorbed(within: Problem, absorbed: Absorbed, lengths: Array) -> Proble
     design = within.design
     columns = np.column_stack([design.values, within.y])
     columns[:, column_lengths(columns) <= _SWALLOWED * lengths] = 0.0
-    values = columns[:, :-1]
-    rounding = design.coding.rounding + _ABSORBED_ROUNDING * lengths[:-1] / np.sqrt(design.samples)
-    design = replace(design, values=values, coding=replace(design.coding, rounding=rounding))
-    span = design.precise_span
-    if span.rank < design.count:
-        axes = np.linalg.qr(values[:, span.basis])[0]
-        spare = np.setdiff1d(np.arange(design.count), span.basis)
-        values[:, spare] = axes @ (axes.T @ values[:, spare])
-        design = replace(design, values=values)
-    return Problem(design, columns[:, -1], within.ones, absorbed)
+    values, y = columns[:, :-1], columns[:, -1]
+
+    def rounded_at(multiple: float) -> Design:
+        rounding = design.coding.rounding + multiple * lengths[:-1] / np.sqrt(design.samples)
+        return replace(design, values=values, coding=replace(design.coding, rounding=rounding))
+
+    basis = rounded_at(_ABSORBED_ROUNDING).precise_span.basis
+    axes = np.linalg.qr(values[:, basis])[0]
+    spare = np.setdiff1d(np.arange(design.count), basis)
+    values[:, spare] = axes @ (axes.T @ values[:, spare])
+    fitted = axes @ (y @ axes)
+    if np.linalg.norm(y - fitted) <= _SWALLOWED * lengths[-1]:
+        y = fitted
+    return Problem(rounded_at(_SUBTRACTED_ROUNDING), y, within.ones, absorbed)

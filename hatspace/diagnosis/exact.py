@@ -219,6 +219,8 @@ class ExactSearch:
             redundancy.shed(tied[0])
 
     def _dropping(self, found: Finding, name: str) -> Finding:
+        if set(self.case.plan.model.interactions_over(name)) & self.case.products.keys():
+            return kept_for_products(self.case, found, [name])
         self.dropped.append(name)
         role = " as the base level" if found.kind == "dummy trap" else ""
         advice = f"Drop {name}{role}: {free_drop(self.case, [name])}."

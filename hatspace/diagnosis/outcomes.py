@@ -54,11 +54,10 @@ class Outcome:
 
     @property
     def as_joint_test(self) -> str:
-        words = f"Tested together: {self.statistic}."
+        words = f"Joint {self.statistic}."
         if self.sum is None:
             return words
-        total = f"{self.sum.text} = {self.sum.figures}"
-        return f"{words} This sum of their coefficients is well determined: {total} (s.e.)."
+        return f"{words} Well determined, in coefficients: {self.sum.text} = {self.sum.figures} s.e."
 
     def to_dict(self) -> dict[str, Any]:
         return {

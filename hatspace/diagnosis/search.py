@@ -103,7 +103,7 @@ def too_few_rows(case: Case) -> int | None:
 
 def _in_few_rows(case: Case, rows: int) -> list[Finding]:
     """Any rank + 1 columns are related then, which says nothing about them. Pairs still do."""
-    if not case.undetermined:
+    if not case.undetermined or case.problem.absorbed:
         return []
     wide = wide_finding(case, case.undetermined, rows)
     if rows < _FEWEST_TO_COMPARE:

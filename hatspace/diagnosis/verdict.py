@@ -125,12 +125,10 @@ def _exact(case: Case, diagnosis: Diagnosis, exact: list[Finding], near: list[Fi
     detail = f"The data cannot determine {unknown}: look at {_blamed(case, exact)}. "
     if near:
         detail += f"There is overlap too, in {_blamed(case, near)}{_worst(diagnosis, near)}. "
-    return Verdict(
-        "exact",
-        f"{counted(lost, 'column')} {'adds' if lost == 1 else 'add'} nothing to the others.",
-        advice.strip(),
-        detail + _SAFE_FOR_PREDICTION,
-    )
+    headline = f"{counted(lost, 'column')} {'adds' if lost == 1 else 'add'} nothing to the others."
+    if all(found.kind == "absorbed" and found.drops for found in exact):
+        headline = f"The absorbed factors swallow {_blamed(case, exact)}."
+    return Verdict("exact", headline, advice.strip(), detail + _SAFE_FOR_PREDICTION)
 
 
 def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:

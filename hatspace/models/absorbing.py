@@ -101,7 +101,7 @@ def _effects(
         for at, term in enumerate(terms):
             column = encode(used, [term])[:, 0]
             weighted = column if rows.mean_weight is None else column * weights
-            squares[at] = weighted @ column
+            squares[at] = np.einsum("i,i", weighted, column)
             for levels, total in zip(codes, sums, strict=True):
                 total[:, at] = np.bincount(levels, weighted, len(total))
         return [levels.astype(np.int32) for levels in codes], weights, sums, squares

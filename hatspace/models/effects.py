@@ -86,7 +86,7 @@ class Effects:
                 continue
             at = self.terms.index(term)
             for levels, effects in zip(codes, self.by_level, strict=True):
-                column[:] -= effects[at].take(levels)
+                column[:] -= effects[at].take(levels, mode="clip")  # Twice as fast as checking.
 
     def absorbed(self, terms: Sequence[Term], target: Term) -> Absorbed:
         places = [self.terms.index(term) for term in terms]

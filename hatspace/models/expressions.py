@@ -42,7 +42,7 @@ def tree_of(source: str) -> Node:
 
 
 def is_factor(node: Node) -> bool:
-    return node.kind == "call" and node.text == "C" and len(node.parts) == 1
+    return node.kind == "call" and node.text == "C" and [it.kind for it in node.parts] == ["name"]
 
 
 def first_misfit(node: Node) -> Node | None:
@@ -96,6 +96,9 @@ def spelt(
             pairs = zip(node.parts[1:], parts[1:], strict=True)
             rest = (f"- {text[1:]}" if it.kind == "minus" else f"+ {text}" for it, text in pairs)
             return " ".join([parts[0], *rest])
+        case "^" if prefix and parts[1] != "2" and parts[1].removeprefix("-").isdecimal():
+            # In whole numbers, numpy overflows in silence and refuses a negative power.
+            return f"{parts[0]}{power}{parts[1]}.0"
         case _:
             return {"*": " * ", "/": "/", "^": power}[node.kind].join(parts)
 

@@ -61,7 +61,8 @@ class Model:
         whole = set(self.variables_in(feature))
         if len(whole) < 2:
             return ()
-        return tuple(name for name in self.features or () if set(self.variables_in(name)) < whole)
+        parts = {name: {part for part, _ in powers} for name, powers in self.interactions}
+        return tuple(name for name in self.features or () if parts.get(name, {name}) < whole)
 
     def interactions_over(self, feature: str) -> tuple[str, ...]:
         """The features that this one is a main effect of."""

@@ -117,6 +117,17 @@ def test_a_relation_that_holds_only_net_of_the_effects():
     assert report.problem.span.determined.tolist() == [False, True, False]
 
 
+def test_a_level_for_each_row_leaves_too_few_rows():
+    frame = survey(12).assign(firm=np.arange(12))
+    assert diagnosed("y ~ a + b | firm", frame).verdict.level == "few rows"
+
+
+def test_a_target_that_the_model_gives_exactly_is_a_leak():
+    frame = panel().assign(y=lambda rows: 3 * rows.pos + rows.age)
+    (found,) = diagnosed("y ~ a + pos | firm + year", frame).findings
+    assert (found.kind, found.equation) == ("leak", "y = 3 * pos")
+
+
 def test_many_text_levels_in_a_file_and_on_dask(tmp_path):
     random = np.random.default_rng(0)
     rows = 30_000

@@ -146,6 +146,23 @@ def test_odd_names_survive_writing_and_export():
     assert resolve(table, read_formula(table, formula_text(report.plan.model))) == report.plan.model
 
 
+def test_powers_of_whole_numbers_are_exported_as_real_ones():
+    frame = survey()
+    report = diagnosed("y ~ I(k^-1) + I(year^6/10^20)", frame)
+    assert_same_coefficients(report, peer(report, frame))
+
+
+def test_an_interaction_with_timestamps_keeps_its_digits():
+    frame = survey().assign(seconds=np.arange(160) * 37.0)
+    near, far = (
+        diagnosed("y ~ t * g", frame.assign(t=frame.seconds + start)).to_dict()
+        for start in (0, 1.7e9)
+    )
+    for name in ("t", "t:g[west]"):
+        assert far["coefficients"][name] == pytest.approx(near["coefficients"][name], rel=1e-11)
+    assert far["level"] == "clean"
+
+
 def test_the_formula_for_r():
     frame = survey()
     frame["g"] = frame.g.replace("west", "West")
@@ -209,6 +226,8 @@ def test_no_drop_takes_a_main_effect_from_under_its_interaction():
     assert [found.drops for found in diagnosed("y ~ a * g + twin", frame).findings] == [("twin",)]
     for found in diagnosed("y ~ a * g + twin * h", frame).findings:
         assert not {"a", "twin", "g", "h"} & set(found.drops)
+    for found in diagnosed("y ~ a * one", frame.assign(one=3.0)).findings:
+        assert found.drops in ((), ("a:one",))
 
 
 @pytest.mark.parametrize("cell", [("north", "no"), ("west", "no"), ("west", "yes")])

@@ -20,7 +20,8 @@ def export_card(study: Study) -> list[Component]:
         field = html.Textarea(
             call, name, readOnly="readOnly", rows=lines, **aria(label=f"Code for {title}")
         )
-        parts.append(row(field, command(f"Copy for {title}", "copy", name), className="export"))
+        copy = command("Copy", "copy", name, **aria(label=f"Copy the code for {title}"))
+        parts.append(row(html.Span(title, className="quiet"), field, copy, className="export"))
     words = "data is your table, with the same names and the same gaps."
     if study.scene.method.name in SHRINKING:
         words += " These fit by least squares. Save script keeps the shrinkage too."

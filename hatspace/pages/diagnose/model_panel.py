@@ -129,7 +129,7 @@ def _feature(study: Study, name: str, label: str, roles: list[str] | None) -> Co
         action = {"type": "set_degree", "column": name}
         parts.append(choice(f"Degree of {name}", action, _DEGREES, degree))
     elif roles and roles != [name]:
-        remark = shortened(roles[0], 16) if len(roles) == 1 else f"in {len(roles)} parts"
+        remark = shortened(roles[0], 16) if len(roles) == 1 else f"used {len(roles)} times"
     elif name == study.model.weights:
         remark = "weights"
     elif unusable and not roles:

@@ -91,7 +91,7 @@ def render(view: View) -> Shown:
     shown: Shown = {
         "drawing.data": drawing,
         **{f"{name}.content": frame.contents[name] for name in _CONTENTS},
-        "hint.children": _hint(frame, step),
+        "hint.children": _hint(study, frame, step),
         "checks-title.children": "Is P an orthogonal projection?",
         "heat.title": "P: blue is positive, orange negative",
         "fit-title.children": _fit_title(study),
@@ -238,15 +238,17 @@ def _pair(study: Study) -> list[Component]:
 def _sample_tools(study: Study) -> list[Component]:
     intercept = {"type": "toggle", "name": "intercept"}
     return [
-        checkbox("Intercept", intercept, study.scene.model.intercept),
+        checkbox("Intercept", intercept, study.model.spans_constant),
         button("Add", {"type": "add_sample"}),
         command("Working", "showDialog", "working", title="XᵀX, θ and P as exact fractions"),
     ]
 
 
-def _hint(frame: Frame, step: Step | None) -> str:
+def _hint(study: Study, frame: Frame, step: Step | None) -> str:
     if step and step.takes_typing:
         return ""  # A drag would change the question.
+    if study.why_target_locked:
+        return "Drag the background to look around."
     if frame.pictures["data"].samples:
         return _HINT
     return _VALLEY_HINT if step and step.second_picture == "valley" else _TIP_HINT
