@@ -36,6 +36,13 @@ def test_from_an_upload_to_a_remedy_and_the_exports(page, table_file, downloads)
     assert "Before and after" in page.text("main")
 
 
+def test_prune_lists_its_steps_and_then_drops(page, table_file):
+    page.open().upload(table_file).press("Diagnose it").press("Prune…")
+    page.choose("Keep a feature", "<b>twin</b>").says("#remedies", "Keeping <b>twin</b>")
+    page.says("#remedies .listing", "面积").press("Drop 1 feature")
+    page.says("#comparison", "Cross-validated error").says("#remedies", "Nothing to drop")
+
+
 def test_a_finding_opens_its_region_and_its_test(page, table_file):
     table = pd.read_csv(table_file).set_axis(["a", "twin", "c", "y"], axis=1)
     expected = smf.ols("y ~ a + twin + c", table).fit().f_test("a = 0, twin = 0").fvalue

@@ -104,6 +104,13 @@ def test_a_dask_frame_and_the_scheduler_option(cluster, frame, csv, diagnose_jso
     )
 
 
+def test_prune_and_features_alone_on_a_cluster(cluster, csv, cli):
+    for command in (["prune", csv, "--target", "y", "--max-vif", "1.0001"], ["prune", csv]):
+        here = cli(*command)
+        assert here[0] == 0
+        assert cli(*command, "--scheduler", cluster.scheduler.address)[:2] == here[:2]
+
+
 def test_a_worker_that_is_stopped_mid_run_costs_nothing(cluster, frame, csv):
     workers = list(cluster.run(os.getpid).values())
 
