@@ -66,8 +66,8 @@ def install_browser() -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Hatspace needs Python 3.11 or later.")
+    if sys.version_info < (3, 14):  # noqa: UP036
+        sys.exit("Hatspace needs Python 3.14 or later.")
     if arguments[:1] == ["test"]:
         install("tests", "--requirement", "requirements.txt")
         install_browser()

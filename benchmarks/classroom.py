@@ -10,11 +10,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-import orjson
 from websockets.asyncio.client import connect
 
 from benchmarks.command_line import write_table
 from benchmarks.timing import shown
+from hatspace import compact_json
 from tests.browser.driver import served
 
 UPLOAD = """
@@ -44,7 +44,7 @@ async def student(url, keep_going):
                 "to": random.uniform(-0.9, 0.9, 2).tolist(),
             }
             start = time.perf_counter()
-            await socket.send(orjson.dumps({"action": action}).decode())
+            await socket.send(compact_json.dumps({"action": action}).decode())
             while (reply := await socket.recv()).startswith('{"progress"'):
                 pass
             replies.append(reply)
@@ -54,7 +54,7 @@ async def student(url, keep_going):
 
 def is_wrong(text, mark):
     """Against numpy on the reply's own table, which must hold this client's mark."""
-    reply = orjson.loads(text)
+    reply = compact_json.loads(text)
     if "error" in reply:
         return True
     x, y = (column["values"] for column in reply["contents"]["samples"]["columns"][:2])

@@ -5,12 +5,12 @@ system, by conjugate gradients, which is alternating means with the best step ea
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from solvers.arrays import Array, FitError, Indices, nonzero
-from solvers.caching import cached_property
 
 TOLERANCE = 1e-11
 """The group means that are left, as a share of the column's length."""
@@ -122,7 +122,8 @@ class Absorption:
 
     def _is_nested(self, finer: int, coarser: int) -> bool:
         def holds(rows: slice) -> bool:
-            inner, outer = self.codes[finer][rows], self.codes[coarser][rows]
+            inner = self.codes[finer][rows]
+            outer = self.codes[coarser][rows]
             home = np.zeros(self.counts[finer], outer.dtype)
             home[inner] = outer
             return bool((home[inner] == outer).all())
@@ -175,7 +176,8 @@ class Absorption:
     def _solve(self, sums: Array, allowed: Array) -> Array:
         """Conjugate gradients on all columns at once. Each stops when it has settled."""
         inverse = 1 / nonzero(self._among_others.diagonal())[:, None]
-        effects, left = np.zeros_like(sums), sums.copy()
+        effects = np.zeros_like(sums)
+        left = sums.copy()
         direction = left * inverse
         squares = np.einsum("ij,ij->j", left, direction)
         for _ in range(_MOST_STEPS):
@@ -187,7 +189,8 @@ class Absorption:
             effects += step * direction
             left -= step * image
             means = left * inverse
-            previous, squares = squares, np.einsum("ij,ij->j", left, means)
+            previous = squares
+            squares = np.einsum("ij,ij->j", left, means)
             direction = means + moving * squares / nonzero(previous) * direction
         raise FitError(f"The group means did not settle in {_MOST_STEPS:,} rounds.")
 
@@ -200,7 +203,8 @@ class Absorption:
         # Levels of the second are joined if they meet in one of the first, through its last row.
         home = np.zeros(self.counts[first], self.codes[second].dtype)
         home[self.codes[first]] = self.codes[second]
-        ends, size = (home[self.codes[first]], self.codes[second]), self.counts[second]
+        ends = (home[self.codes[first]], self.codes[second])
+        size = self.counts[second]
 
         def groups(rows: slice) -> int:
             links = (np.ones(len(ends[0][rows])), (ends[0][rows], ends[1][rows]))
@@ -218,7 +222,8 @@ class Absorption:
         totals = self._among_others.diagonal()
         later = (np.arange(len(totals)) >= self._starts[self._needed[2]]) & (totals > 0)
         scale = np.sqrt(nonzero(totals))[:, None]
-        random, probes = np.random.default_rng(0), 2 * len(self._needed)
+        random = np.random.default_rng(0)
+        probes = 2 * len(self._needed)
         while probes <= 2 * _MOST_PROBES:
             effects = random.standard_normal((len(totals), probes)) / scale
             allowed = np.full(probes, 0.01 * TOLERANCE * len(totals) ** 0.5)

@@ -30,7 +30,8 @@ class Checks:
 def check_projector(problem: Problem, fit: Fit) -> Checks:
     if not fit.converged:
         return Checks({})
-    design, rows = problem.design, len(problem.y)
+    design = problem.design
+    rows = len(problem.y)
     columns = design.working()
     # Each column is known only to the rounding of its entries, offset included.
     sizes = nonzero(design.span.lengths + np.sqrt(design.samples) * design.coding.rounding)
@@ -40,7 +41,8 @@ def check_projector(problem: Problem, fit: Fit) -> Checks:
     whole = design.samples == rows <= WHOLE_MATRIX_ROWS
     probes = np.eye(rows) if whole else _probes(rows)
     images = fit.project(np.hstack([probes, inside]))
-    once, kept = images[:, : probes.shape[1]], images[:, probes.shape[1] :]
+    once = images[:, : probes.shape[1]]
+    kept = images[:, probes.shape[1] :]
     size = _length(once) or 1.0
     twice = once @ once if whole else fit.project(once)
     if whole:
@@ -48,7 +50,9 @@ def check_projector(problem: Problem, fit: Fit) -> Checks:
     else:
         asymmetry = _length(once.T @ once - twice.T @ probes) / size**2
 
-    y, fitted, residual = problem.y, fit.fitted, fit.residual
+    y = problem.y
+    fitted = fit.fitted
+    residual = fit.residual
     y_size = _length(y) or 1.0
     errors = {
         "idempotent": _length(twice - once) / size,

@@ -32,7 +32,7 @@ class _Cluster:
     members: list[int]
     lengths: Array
     """Of the shortest walk through all the members, by the places of its first and last."""
-    halves: "tuple[_Cluster, _Cluster] | None" = None
+    halves: tuple[_Cluster, _Cluster] | None = None
 
 
 def leaf_order(distances: Array) -> Indices:

@@ -33,9 +33,10 @@ class Columns:
     centred: bool
 
     @classmethod
-    def of(cls, problem: Problem, centre: bool) -> "Columns":
+    def of(cls, problem: Problem, centre: bool) -> Columns:
         """`centre` says that the model spans the constant, by an intercept or a factor."""
-        design, ones = problem.design, problem.ones
+        design = problem.design
+        ones = problem.ones
         lead = float(ones @ problem.y / (ones @ ones)) if centre else 0.0
         given = np.column_stack([design.working(), problem.y - lead * ones])
         dust = _dust(given, np.append(design.coding.rounding, abs(lead)), design.samples)
@@ -59,7 +60,7 @@ class Columns:
         return cls(working @ to_working, working, means, dust, design.samples, centre)
 
     @classmethod
-    def of_rows(cls, rows: Array, leads: Array, offsets: Array, centre: bool) -> "Columns":
+    def of_rows(cls, rows: Array, leads: Array, offsets: Array, centre: bool) -> Columns:
         """`leads` have been taken from the rows. `offsets` are as `Coding.rounding`."""
         rest = rows.mean(axis=0) if centre else np.zeros(rows.shape[1])
         means = [Fraction(a) + Fraction(b) for a, b in zip(leads, rest, strict=True)]
@@ -110,7 +111,8 @@ def basis_of(problem: Problem, columns: Columns, terms: list[int]) -> Array:
 
 def side_by_side(bases: Bases) -> tuple[Array, dict[str, slice]]:
     """All the bases as one matrix, and where each feature's columns lie in it."""
-    places, start = {}, 0
+    places = {}
+    start = 0
     for name, basis in bases.items():
         places[name] = slice(start, start + basis.shape[1])
         start += basis.shape[1]

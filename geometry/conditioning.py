@@ -30,7 +30,8 @@ class Conditioning:
 
 
 def measure_conditioning(problem: Problem) -> Conditioning:
-    design, span = problem.design, problem.span
+    design = problem.design
+    span = problem.span
     factor = upper_factor(design.working())
     terms = factor @ design.coding.to_working
     lengths = nonzero(column_lengths(terms))
@@ -82,7 +83,8 @@ def _singular(matrix: Array, inverse: Array, rank: int) -> tuple[Array, Array]:
     if rank == count and values[-1] < 1e-8 * values[0]:
         u, reciprocals, _ = np.linalg.svd(inverse)
         small = values < np.sqrt(values[0] / reciprocals[0])
-        values[small], vt[small] = 1 / reciprocals[::-1][small], u.T[::-1][small]
+        values[small] = 1 / reciprocals[::-1][small]
+        vt[small] = u.T[::-1][small]
     return values, vt
 
 

@@ -117,7 +117,8 @@ def _best_shift(pair: Array) -> float:
     """In other units, the 1 of log(1 + x) is another number."""
     from scipy.optimize import minimize_scalar  # Slow to import.
 
-    low, width = float(pair[:, 0].min()), float(np.ptp(pair[:, 0]))
+    low = float(pair[:, 0].min())
+    width = float(np.ptp(pair[:, 0]))
 
     def shift(power: float) -> float:
         return float(width * np.exp(power) - low)

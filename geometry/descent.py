@@ -52,7 +52,8 @@ class Descent:
 def descend(
     problem: Problem, pair: list[int], rate: float, standardise: bool, steps: int = STEPS
 ) -> Descent:
-    design, working = problem.design, problem.design.working()
+    design = problem.design
+    working = problem.design.working()
     columns = working @ (standardiser(design, working) if standardise else design.coding.to_working)
     plain = Design(columns, Coding.plain(design.count), design.samples)
     fit = gradient_descent.solve(

@@ -31,7 +31,8 @@ SWEPT: dict[str, Solver] = {
 
 def sweep(cause: Cause, noise: float) -> tuple[Array, dict[str, Array]]:
     """Condition numbers, and each solver's median correct digits. `noise` is ‖e‖ over ‖Py‖."""
-    conditions, digits = [], []
+    conditions = []
+    digits = []
     for X, y in _problems(cause, noise):
         exact = exact_fit(as_fractions(X), as_fractions(y)).coefficients
         conditions.append(np.linalg.cond(X))
@@ -43,7 +44,8 @@ def sweep(cause: Cause, noise: float) -> tuple[Array, dict[str, Array]]:
 
 def drifting_stream(forgetting: float, rows: int = 400) -> tuple[Array, Array]:
     """The true slope as each sample arrives, and the streaming fit's. It is NaN until it starts."""
-    random, time = np.random.default_rng(1), np.linspace(0, 1, rows)
+    random = np.random.default_rng(1)
+    time = np.linspace(0, 1, rows)
     slope = 1 + 2.5 * np.clip(time - 0.15, 0, None) - 2.6 * (time > 0.65)
     x = random.normal(size=rows)
     y = 0.5 + slope * x + random.normal(0, 0.5, rows)
@@ -61,9 +63,11 @@ def _problems(cause: Cause, noise: float) -> Iterator[tuple[Array, Array]]:
             sizes = np.logspace(0, -exponent, 3)
             mixed = np.linalg.qr(random.normal(size=(3, 3)))[0]
             if cause == "collinearity":
-                X, truth = basis[:, :3] * sizes @ mixed, np.ones(3)
+                X = basis[:, :3] * sizes @ mixed
+                truth = np.ones(3)
             else:
-                X, truth = basis[:, :3] @ (np.eye(3) + 0.2 * mixed) * sizes, 1 / sizes
+                X = basis[:, :3] @ (np.eye(3) + 0.2 * mixed) * sizes
+                truth = 1 / sizes
             yield X, X @ truth + noise * np.linalg.norm(X @ truth) * basis[:, 3]
 
 

@@ -87,7 +87,8 @@ def _rounded(
         weights.append(candidate)
         left = left - candidate * factor[:, at]
 
-    needed, varying = level(weights), spread(weights)
+    needed = level(weights)
+    varying = spread(weights)
     for constant in [0.0] if no_constant else [0.0, *_roundings(float(needed))]:
         miss = float(np.hypot(varying, root * float(needed - Fraction(constant))))
         if miss <= allowed:

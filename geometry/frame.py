@@ -42,7 +42,8 @@ def find_frame(problem: Problem, pair: list[int], movable_rows: int, release: bo
 
     With `release`, columns in an exact relation with the pair are drawn, not held.
     """
-    design, rows = problem.design, len(problem.y)
+    design = problem.design
+    rows = len(problem.y)
     if design.samples == rows <= 3:
         drawn = [*pair, *(term for term in range(design.count) if term not in pair)]
         axes = np.eye(rows, 3)
@@ -81,7 +82,8 @@ def angle_between(a: Array, b: Array) -> float | None:
     lengths = np.sqrt(a @ a), np.sqrt(b @ b)
     if not all(lengths):
         return None
-    apart, together = a / lengths[0] - b / lengths[1], a / lengths[0] + b / lengths[1]
+    apart = a / lengths[0] - b / lengths[1]
+    together = a / lengths[0] + b / lengths[1]
     return float(np.degrees(2 * np.arctan2(np.sqrt(apart @ apart), np.sqrt(together @ together))))
 
 
@@ -118,9 +120,11 @@ def split_terms(problem: Problem, drawn: list[int]) -> tuple[Array, Array]:
 
     Both are built from working columns, so that offsets cost no digits.
     """
-    design, coding = problem.design, problem.design.coding
+    design = problem.design
+    coding = problem.design.coding
     others = [term for term in range(design.count) if term not in drawn]
-    working, to_terms = design.working(), coding.to_terms[drawn]
+    working = design.working()
+    to_terms = coding.to_terms[drawn]
     columns = working[:, drawn] @ np.linalg.inv(to_terms[:, drawn])
     fixed = working[:, others] - columns @ to_terms[:, others]
     if others and problem.span.rank < design.count:

@@ -97,7 +97,8 @@ def steady_combination(problem: Problem, terms: list[int]) -> Combination | None
     terms = [term for term in terms if lengths[term]]
     if len(terms) < 2:
         return None
-    lengths, choice = lengths[terms], np.eye(problem.design.count)[terms]
+    lengths = lengths[terms]
+    choice = np.eye(problem.design.count)[terms]
 
     def inflation(weights: Array) -> float:
         if not is_determined(problem, weights[None] @ choice)[0]:
@@ -125,7 +126,7 @@ def steady_combination(problem: Problem, terms: list[int]) -> Combination | None
 
 def _f_test(problem: Problem, squares: float, df: int) -> FTest:
     return FTest(
-        squares / df / (problem.least_squares / problem.spare_rows), df, problem.spare_rows
+        squares / df / (problem.least_squares / problem.residual_df), df, problem.residual_df
     )
 
 

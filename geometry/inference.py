@@ -30,7 +30,7 @@ def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) 
     """For any method that is linear in y. `spread` times its transpose is the unit covariance."""
     lengths = np.where(known, column_lengths(spread.T), np.nan)
     errors = lengths * (np.nan if problem.noise is None else problem.noise)
-    reach = t_reach(CONFIDENCE, max(problem.spare_rows, 1))
+    reach = t_reach(CONFIDENCE, max(problem.residual_df, 1))
     inflation = (lengths * column_lengths(problem.whole_terms)) ** 2
     if problem.has_intercept:
         inflation[problem.design.coding.intercept] = np.nan

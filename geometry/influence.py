@@ -20,7 +20,7 @@ class RowMeter:
     rank: int
 
     @classmethod
-    def of(cls, problem: Problem) -> "RowMeter":
+    def of(cls, problem: Problem) -> RowMeter:
         noise = None if problem.fits_exactly else problem.noise
         tolerance = max(1e-10, 100 * EPSILON * problem.span.condition)
         return cls(problem.span.whitener, problem.best.working, noise, tolerance, problem.rank)
@@ -46,7 +46,8 @@ def worst_inflation_without(
     """The largest VIF among `terms` once this row is left out, by Sherman–Morrison."""
     if leverage == 1:
         return np.inf
-    samples, whitened = problem.design.samples, row @ problem.span.whitener
+    samples = problem.design.samples
+    whitened = row @ problem.span.whitener
     variances = column_lengths(problem.spread.T) ** 2 + (problem.spread @ whitened) ** 2 / (
         1 - leverage
     )
@@ -69,7 +70,8 @@ def outlying_rows(rows: Array, least: float, most: int) -> tuple[Mask, bool]:
     while True:
         rest = rows[~out]
         u, values, _ = np.linalg.svd(rest / nonzero(column_lengths(rest)), full_matrices=False)
-        axes, places = u[:, values > 1e-11], np.flatnonzero(~out)
+        axes = u[:, values > 1e-11]
+        places = np.flatnonzero(~out)
         while True:
             leverage = np.einsum("ij,ij->i", axes, axes)
             top = int(np.argmax(leverage))

@@ -46,7 +46,7 @@ class Nested:
 
     @property
     def p(self) -> float | None:
-        return None if self.f is None else f_tail(self.f, self.df, self.problem.spare_rows)
+        return None if self.f is None else f_tail(self.f, self.df, self.problem.residual_df)
 
     @property
     def t(self) -> float | None:
@@ -60,7 +60,7 @@ class Nested:
         """φ in degrees, from the tested term to y − P₁y, so that t = √(residual df) · cot φ."""
         if self.t is None:
             return None
-        return float(np.degrees(np.arctan2(self.problem.spare_rows**0.5, self.t)))
+        return float(np.degrees(np.arctan2(self.problem.residual_df**0.5, self.t)))
 
     def nesting_error(self, fit: Fit) -> float:
         """Of P·P₁ = P₁, for the method's own P."""
@@ -80,7 +80,8 @@ def triangle_frame(nested: Nested, movable_rows: int) -> Frame:
     One axis lies in the smaller model, one in what the tested terms add, and one outside both.
     So y can be dragged within them, and both projections follow it exactly.
     """
-    problem, y = nested.problem, nested.problem.y
+    problem = nested.problem
+    y = nested.problem.y
     held = np.zeros((len(y), 0))
     if problem.has_intercept:
         held = problem.ones[:, None] / np.linalg.norm(problem.ones)

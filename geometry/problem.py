@@ -1,12 +1,12 @@
 """A least-squares problem, and the figures that everything else starts from."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from solvers import Design, Fit, auto
 from solvers.arrays import EPSILON, Array, column_lengths, nonzero
-from solvers.caching import cached_property
 from solvers.rank import Span
 from solvers.standardise import centred
 
@@ -59,7 +59,7 @@ class Problem:
         return self.span.rank + self.absorbed_rank
 
     @property
-    def spare_rows(self) -> int:
+    def residual_df(self) -> int:
         """The residual degrees of freedom."""
         return self.design.samples - self.rank
 
@@ -74,7 +74,7 @@ class Problem:
     @property
     def noise(self) -> float | None:
         """The estimated standard deviation of the errors."""
-        return (self.least_squares / self.spare_rows) ** 0.5 if self.spare_rows > 0 else None
+        return (self.least_squares / self.residual_df) ** 0.5 if self.residual_df > 0 else None
 
     def varying(self, columns: Array) -> Array:
         """What is left to explain: centred with an intercept, and as it is without."""
@@ -174,7 +174,8 @@ def with_absorbed(within: Problem, absorbed: Absorbed, lengths: Array) -> Proble
     design = within.design
     columns = np.column_stack([design.values, within.y])
     columns[:, column_lengths(columns) <= _SWALLOWED * lengths] = 0.0
-    values, y = columns[:, :-1], columns[:, -1]
+    values = columns[:, :-1]
+    y = columns[:, -1]
 
     def rounded_at(multiple: float) -> Design:
         rounding = design.coding.rounding + multiple * lengths[:-1] / np.sqrt(design.samples)

@@ -35,7 +35,7 @@ class Region:
     @property
     def radius(self) -> float:
         """s·√(2·F), with F's quantile on 2 and the residual degrees of freedom."""
-        return self.noise * (2 * f_quantile(CONFIDENCE, 2, self.problem.spare_rows)) ** 0.5
+        return self.noise * (2 * f_quantile(CONFIDENCE, 2, self.problem.residual_df)) ** 0.5
 
     @property
     def circle(self) -> Array:
@@ -48,7 +48,7 @@ class Region:
     @property
     def margins(self) -> Array:
         """Half the width of each coefficient's own interval."""
-        return self.standard_errors * f_quantile(CONFIDENCE, 1, self.problem.spare_rows) ** 0.5
+        return self.standard_errors * f_quantile(CONFIDENCE, 1, self.problem.residual_df) ** 0.5
 
     @property
     def t(self) -> Array:
@@ -62,7 +62,7 @@ class Region:
     @property
     def p_values(self) -> list[float]:
         """Of the two t, and then of F."""
-        df = self.problem.spare_rows
+        df = self.problem.residual_df
         return [*(f_tail(t**2, 1, df) for t in self.t), f_tail(self.f, 2, df)]
 
     @property

@@ -14,7 +14,8 @@ def parallel_sets(columns: Columns, terms: list[int]) -> list[list[int]]:
     """The terms, gathered into sets that differ only in scale and offset. Most have one member."""
     lengths = column_lengths(columns.terms[:, terms])
     unit = columns.terms[:, terms] / lengths
-    dust, cosines = columns.dust[terms] / lengths, unit.T @ unit
+    dust = columns.dust[terms] / lengths
+    cosines = unit.T @ unit
     sets: dict[int, list[int]] = {}
     for at, term in enumerate(terms):
         home = at

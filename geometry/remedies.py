@@ -26,7 +26,8 @@ def linear_estimates(problem: Problem, fit: Fit) -> Estimates:
 
 def cross_validated_errors(splits: Iterable[tuple[Problem, Problem]], fitter: Fitter) -> Array:
     """Root mean square errors on held-out rows. The fitter sees the training rows alone."""
-    misses, rows = [], 0
+    misses = []
+    rows = 0
     for training, held_out in splits:
         misses.append(held_out.y[:, None] - held_out.design.working() @ fitter(training))
         rows += held_out.design.samples
@@ -40,7 +41,8 @@ def penalty_grid(problem: Problem) -> Array:
 
 def tuned_penalty(problem: Problem) -> float:
     """The ridge penalty with the least generalized cross-validation score."""
-    axes, grid = principal_axes(problem.design), penalty_grid(problem)
+    axes = principal_axes(problem.design)
+    grid = penalty_grid(problem)
     kept = kept_share(axes.values, grid[:, None])
     squares = problem.least_squares + (1 - kept) ** 2 @ axes.along(problem.y)[: kept.shape[1]] ** 2
     freedom = _unpenalised_freedom(problem) - kept.sum(axis=1)

@@ -45,22 +45,28 @@ def _doubt(freedom: int) -> float:
 
 def _grid_step(distinct: Array) -> float:
     """The greatest common divisor of the gaps, which follows a change of units. 0 if none."""
-    dust = 8 * EPSILON * np.abs(distinct).max()
-    gaps = np.unique(np.diff(distinct))
-    gaps = gaps[gaps > 100 * dust].tolist()
-    step, error = (gaps[0] if gaps else 0.0), dust
+    dust = 8 * EPSILON * float(np.abs(distinct).max())
+    differences = np.unique(np.diff(distinct))
+    gaps = differences[differences > 100 * dust].tolist()
+    step = gaps[0] if gaps else 0.0
+    error = dust
     for gap in gaps[1:]:
         # Euclid's algorithm, with a bound on each remainder's error.
-        larger, larger_error = gap, dust
+        larger = gap
+        larger_error = dust
         while step > 2 * error:
             times = round(larger / step)
-            remainder, remainder_error = abs(larger - times * step), larger_error + times * error
-            larger, larger_error = step, error
-            step, error = remainder, remainder_error
+            remainder = abs(larger - times * step)
+            remainder_error = larger_error + times * error
+            larger = step
+            larger_error = error
+            step = remainder
+            error = remainder_error
         if larger < 100 * larger_error:
             return 0.0
         times = round(gap / larger)
-        step, error = gap / times, dust / times
+        step = gap / times
+        error = dust / times
     return step
 
 

@@ -21,7 +21,7 @@ class Dual:
     """Orthonormal. `rows` are in these coordinates."""
 
     @classmethod
-    def of(cls, bases: Bases) -> "Dual":
+    def of(cls, bases: Bases) -> Dual:
         matrix, places = side_by_side(bases)
         axes, factor = np.linalg.qr(matrix)
         diagonal = np.diag(factor)
@@ -33,7 +33,8 @@ class Dual:
         return max(largest_square(self.rows[self.places[name]]), 1.0)
 
     def inflation_without(self, name: str, other: str) -> float:
-        rows, leaving = self.rows[self.places[name]], self.own_axes(other)
+        rows = self.rows[self.places[name]]
+        leaving = self.own_axes(other)
         return max(largest_square(rows - rows @ leaving @ leaving.T), 1.0)
 
     def worst_contrast(self, name: str) -> Array:
@@ -49,7 +50,7 @@ class Dual:
         along = coordinates @ self.own_axes(name)
         return float(along @ along)
 
-    def without(self, name: str) -> "Dual":
+    def without(self, name: str) -> Dual:
         leaving = self.own_axes(name)
         places = {other: place for other, place in self.places.items() if other != name}
         rows = (self.rows @ leaving) @ -leaving.T

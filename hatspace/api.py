@@ -31,7 +31,7 @@ def diagnose(
     gaps_as_level: bool = False,
     tests: Names = (),
     **reading: Any,
-) -> "Report":
+) -> Report:
     """Find which columns overlap, in a path, an array, a dict of arrays, or a data frame.
 
     A fitted statsmodels result is audited with its own names and weights.
@@ -59,7 +59,7 @@ def prune(
     max_vif: float = 10.0,
     keep: Names = (),
     **options: Any,
-) -> "Pruned":
+) -> Pruned:
     """Drop whole features, worst first, until every VIF is under `max_vif`.
 
     Those in `keep` stay, and so does a main effect while its interaction does. `options` are the
@@ -85,7 +85,7 @@ def remedy(
     ridge: float | Literal["auto"] | None = None,
     components: int | Literal["auto"] | None = None,
     **options: Any,
-) -> "Treatment":
+) -> Treatment:
     """Apply the Diagnose page's remedies, and compare the model before and after.
 
     `combine` is one group of features, or a list of groups. `options` are as for `prune`.
@@ -114,7 +114,7 @@ def explore(
     browser: bool = True,
     block: bool | None = None,
     **reading: Any,
-) -> "RunningApp":
+) -> RunningApp:
     """Open the app on this data: inline in a notebook, else in the browser until Ctrl+C.
 
     With `block=False` it returns at once, with the app's `url` and a `stop()`.
@@ -141,7 +141,7 @@ def _read(
     weights: str | None = None,
     gaps_as_level: bool = False,
     **reading: Any,
-) -> tuple["Table", "Model"]:
+) -> tuple[Table, Model]:
     data, request = _request(
         data, target, features, exclude, intercept, degree, formula, weights, gaps_as_level
     )
@@ -158,7 +158,7 @@ def _request(
     formula: str | None,
     weights: str | None,
     gaps_as_level: bool,
-) -> tuple[Any, "Request"]:
+) -> tuple[Any, Request]:
     from hatspace.arrays import named
     from hatspace.request import Request
 

@@ -298,7 +298,7 @@ def main(arguments: list[str] | None = None) -> None:
 @contextmanager
 def _opened(
     file: Path, shared: dict[str, Any], scheduler: str | None
-) -> Iterator[tuple["Table", Model]]:
+) -> Iterator[tuple[Table, Model]]:
     with _progress_bar(), ExitStack() as cluster:
         table, model = _request(shared).read(file, _reading(shared))
         if scheduler:
@@ -308,7 +308,7 @@ def _opened(
         yield table, model
 
 
-def _prepared(treatment: "Treatment", as_json: bool) -> Callable[[], None]:
+def _prepared(treatment: Treatment, as_json: bool) -> Callable[[], None]:
     """Its passes run now, while the cluster is there. It prints later, once the bar has gone."""
     record = treatment.to_dict()
     if as_json:
@@ -320,7 +320,7 @@ def _reading(shared: dict[str, Any]) -> options.ReadOptions:
     return options.ReadOptions(**{name: shared[name] for name in _READING})
 
 
-def _request(shared: dict[str, Any]) -> "Request":
+def _request(shared: dict[str, Any]) -> Request:
     from hatspace.request import Request
 
     degrees = []
@@ -358,7 +358,8 @@ def _progress_bar() -> Iterator[None]:
     from rich.progress import Progress
 
     bar = Progress(console=Console(stderr=True), transient=sys.stderr.isatty())
-    task, start = bar.add_task(""), time.monotonic()
+    task = bar.add_task("")
+    start = time.monotonic()
 
     def show(stage: str, share: float) -> None:
         bar.update(task, description=stage, completed=100 * share)

@@ -48,7 +48,7 @@ class AmbiguousError(InputError):
         super().__init__(f"{cause} Choose {offers}.")
 
     @classmethod
-    def between(cls, cause: str, option: str, choices: dict[str, str]) -> "AmbiguousError":
+    def between(cls, cause: str, option: str, choices: dict[str, str]) -> AmbiguousError:
         return cls(cause, [Answer(option, *choice) for choice in choices.items()])
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -26,7 +27,6 @@ from hatspace.scenes.tables import scene_of
 from hatspace.tables.header import matching_names
 from hatspace.tables.table import Table
 from hatspace.wording import counted, listed
-from solvers.caching import cached_property
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,8 @@ class Treatment:
         def pair(figures: Sequence[float | None]) -> dict[str, float | None]:
             return dict(zip(("before", "after"), plain_numbers(figures), strict=True))
 
-        last, comparison = self.last, self.comparison
+        last = self.last
+        comparison = self.comparison
         coefficients = dict(zip(last.plan.names, plain_numbers(last.coefficients), strict=True))
         return {
             "dropped": self.dropped,
@@ -156,7 +157,8 @@ class Pruned(Treatment):
         return list(self.pruning.dropped)
 
     def to_dict(self) -> dict[str, Any]:
-        found, over = self.pruning, self.pruning.over
+        found = self.pruning
+        over = self.pruning.over
         record = super().to_dict()
         return record | {
             "steps": [s._asdict() | {"vif": plain_numbers([s.vif])[0]} for s in found.steps],
@@ -220,7 +222,8 @@ def _after(study: Study, action: str, **arguments: Any) -> Study:
 
 def _features(study: Study, names: Sequence[str]) -> list[str]:
     """As the model spells them."""
-    features, found = study.plan.features, []
+    features = study.plan.features
+    found = []
     for name in names:
         if len(matches := matching_names(features, name)) != 1:
             known = listed(map(repr, matches or features), most=40)

@@ -1,12 +1,11 @@
 """Array types, and the checks that callers' arrays pass on the way in."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.floating[Any]]
-"""Always float64. numpy's type stubs often promise no more than this."""
+Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -23,8 +22,8 @@ def column_lengths(matrix: Array) -> Array:
 
 
 def upper_factor(matrix: Array) -> Array:
-    """R of one Householder QR. numpy's type stubs take it for a pair."""
-    return cast(Array, np.linalg.qr(matrix, mode="r"))
+    """R of one Householder QR."""
+    return np.linalg.qr(matrix, mode="r")
 
 
 def nonzero(lengths: Array) -> Array:

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.caching import cached_property
 from solvers.doubled import Pair, two_product
 
 
@@ -26,7 +26,7 @@ class Coding:
     intercept: int | None
 
     @classmethod
-    def plain(cls, count: int, intercept: int | None = None) -> "Coding":
+    def plain(cls, count: int, intercept: int | None = None) -> Coding:
         """For working columns that are the terms themselves."""
         return cls(np.eye(count), np.zeros((count, count)), np.zeros(count), intercept)
 

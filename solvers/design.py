@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from solvers.arrays import Array, checked_matrix, require_finite
-from solvers.caching import cached_property
 from solvers.choice import gram_may_serve
 from solvers.coding import Coding
 from solvers.doubled import SlicedMatrix, power_of_two_above, two_product, two_sum
@@ -38,7 +38,7 @@ class Design:
     """The terms' own columns, where the caller gave them."""
 
     @classmethod
-    def of(cls, X: ArrayLike) -> "Design":
+    def of(cls, X: ArrayLike) -> Design:
         """X as given. A constant column is taken for the intercept."""
         given = values = checked_matrix(X)
         rows, count = given.shape

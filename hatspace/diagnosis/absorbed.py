@@ -20,7 +20,8 @@ _NONE_LEFT = 1e-11
 
 def swallowed_finding(case: Case, name: str) -> Finding | None:
     """For a feature that loses all its dimensions, or some."""
-    terms, left = case.plan.places[name], case.bases[name].shape[1]
+    terms = case.plan.places[name]
+    left = case.bases[name].shape[1]
     whole = case.problem.whole_working[:, terms]
     had = np.linalg.matrix_rank(whole / nonzero(column_lengths(whole)), 1e-6)
     if left and left >= had:
@@ -48,7 +49,8 @@ def whole_inflations(case: Case, bases: Bases, apart: bool) -> dict[str, tuple[f
     """
     if not bases:
         return {}
-    dual, found = Dual.of(bases), {}
+    dual = Dual.of(bases)
+    found = {}
     for name, basis in bases.items():
         parents = case.terms_of(sorted(case.ancestors([name]))) if apart else []
         factor = _before_absorbing(case, name, basis, parents)
@@ -81,7 +83,8 @@ def mostly_swallowed(
 ) -> list[Finding]:
     """Features with a high VIF that no overlap among the features accounts for."""
     blamed = {name for found in others if not found.exact for name in found.features}
-    factors, problem = case.plan.model.absorbed, case.problem
+    factors = case.plan.model.absorbed
+    problem = case.problem
     found = []
     for name, (alone, in_all) in inflations.items():
         terms = case.plan.places[name]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -25,7 +25,6 @@ from hatspace.models.untargeted import NO_TARGET
 from hatspace.tables.profile import Unit
 from hatspace.tables.table import Table
 from solvers.arrays import Array
-from solvers.caching import cached_property
 
 _ARITHMETIC = re.compile(r"[-+*/=≈−]|^[\d.,]+(e\d+)?$")
 _MOST_PRODUCT_TERMS = 150
@@ -57,12 +56,12 @@ class Case:
         return self.plan.model.spans_constant or bool(self.plan.levels)
 
     @property
-    def plain(self) -> "Case":
+    def plain(self) -> Case:
         """With no weights and nothing absorbed, so that the dummies count rows."""
         return self if self.plan.selection == self.plan.selection.plain else self._unweighted
 
     @cached_property
-    def _unweighted(self) -> "Case":
+    def _unweighted(self) -> Case:
         plan = replace(self.plan, selection=self.plan.selection.plain)
         return replace(self, plan=plan, problem=table_problem(self.table, plan))
 
@@ -224,7 +223,8 @@ class Case:
         One that only repeats a part is overlap like any other, and is not among them, unless
         the model calls it an interaction.
         """
-        places, model = self.plan.places, self.plan.model
+        places = self.plan.places
+        model = self.plan.model
         under = {name: [n for n in model.main_effects(name) if n in places] for name in places}
         found = {name: (*mains,) for name, mains in under.items() if mains}
         singles = self.terms_of(filter(self.is_single, self.features))

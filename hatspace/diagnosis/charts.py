@@ -39,7 +39,8 @@ def pair_of(report: Report, finding: Finding) -> list[int]:
 
 
 def correlation_map(report: Report, palette: Palette) -> Figure:
-    offset, correlations = int(report.problem.has_intercept), report.conditioning.correlations
+    offset = int(report.problem.has_intercept)
+    correlations = report.conditioning.correlations
     if len(correlations) < 2:
         return empty(palette, "This takes two or more features.")
     closest = np.abs(correlations - np.diag(np.diag(correlations))).max(axis=0)

@@ -30,7 +30,8 @@ def false_alarms(
 ) -> list[str]:
     """Why other tools' figures may look alarming where nothing is wrong."""
     remarks = [] if diagnosis.too_few_rows else _harmless_products(case, diagnosis, inflation)
-    scaled, centred = conditioning.indices[-1], conditioning.centred_indices.max(initial=1)
+    scaled = conditioning.indices[-1]
+    centred = conditioning.centred_indices.max(initial=1)
     if case.plan.model.intercept and INDEX_ALARM < scaled < np.inf and scaled > 5 * centred:
         remarks.append(
             f"Offsets raise the condition index from {number(centred, 3)} to {number(scaled, 3)}: "
@@ -77,7 +78,9 @@ def _harmless_products(case: Case, diagnosis: Diagnosis, inflation: Array) -> li
 def checklist(case: Case, conditioning: Conditioning, blamed: bool) -> list[Item]:
     """`blamed` says that there are findings. Without any, a high index is no failure."""
     problem = case.problem
-    rows, count, rank = problem.design.samples, problem.design.count, problem.span.rank
+    rows = problem.design.samples
+    count = problem.design.count
+    rank = problem.span.rank
     standardised = conditioning.centred_indices.max(initial=1)
     determinant = "0"
     if rank == count:

@@ -14,7 +14,8 @@ _LITTLE_LOST = "the rest carry most of the same information"
 
 def lost_share(case: Case, features: Iterable[str]) -> float:
     """The fall in R² without these features."""
-    problem, terms = case.problem, case.terms_of(dict.fromkeys(features))
+    problem = case.problem
+    terms = case.terms_of(dict.fromkeys(features))
     if not terms or problem.r_squared(0.0) is None:
         return 0.0
     return problem.loss_without(terms) / problem.total_squares
@@ -30,7 +31,7 @@ def is_costly(case: Case, names: list[str], before: float, after: float, partly:
         return partly
     fit = case.problem.r_squared(case.problem.least_squares)
     unexplained = 1 - (fit or 0.0) + before
-    by_luck = len(case.terms_of(names)) * unexplained / max(case.problem.spare_rows, 1)
+    by_luck = len(case.terms_of(names)) * unexplained / max(case.problem.residual_df, 1)
     return after - before > max(COSTLY * (unexplained if partly else 1), 4 * by_luck, 1e-9)
 
 
@@ -47,7 +48,8 @@ def effect_on_fit(case: Case, share: float, lost_already: float = 0.0) -> str:
 
 def rows_regained(case: Case, features: Iterable[str]) -> int:
     """The rows that lack nothing but these features."""
-    plan, gone = case.plan, set(features)
+    plan = case.plan
+    gone = set(features)
     if not plan.gaps:
         return 0
     kept = replace(plan.model, features=tuple(name for name in plan.features if name not in gone))

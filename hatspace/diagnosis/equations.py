@@ -112,7 +112,8 @@ def in_readable_units(case: Case, formula: Formula) -> str:
     scale = "Dates are in days" if "date" in units else "Durations are in days"
     pairs = zip(formula.weights, formula.terms, strict=True)
     dates = sum(weight for weight, term in pairs if case.unit(term) == "date")
-    lead, constant = case.unit(formula.lead), abs(formula.constant)
+    lead = case.unit(formula.lead)
+    constant = abs(formula.constant)
     figure = linear_sum([(constant, "")])
     if lead and constant and abs(dates - (lead == "date")) < 1e-9:
         return f"{scale}, so {figure} is {span_of_time(constant)}. "

@@ -24,7 +24,7 @@ from hatspace.diagnosis.equations import equation, in_readable_units, natural_le
 from hatspace.diagnosis.factors import cross_counts, marked_levels, shared_levels
 from hatspace.diagnosis.findings import Finding, Kind
 from hatspace.wording import counted, listed, percent
-from solvers.arrays import Array
+from solvers.arrays import Array, Mask
 
 _FEW_RELATIONS = 3
 """More than this many within a spectrum are not written out."""
@@ -59,7 +59,8 @@ class ExactSearch:
 
         In a `wide` table any column can be spared, so nothing is checked or shed.
         """
-        case, columns = self.case, self.case.columns
+        case = self.case
+        columns = self.case.columns
         numbers = [name for name in case.suspects if not case.is_factor(name)]
         for name in case.suspects:
             if case.problem.absorbed and (swallowed := swallowed_finding(case, name)):
@@ -107,7 +108,8 @@ class ExactSearch:
             self.findings.append(replace(found, advice=_SPARSE_CELLS))
 
     def _constant(self, name: str) -> None:
-        case, terms = self.case, self.case.plan.places[name]
+        case = self.case
+        terms = self.case.plan.places[name]
         formula = plain_formula(case.columns, terms[0], [], True)
         kind: Kind = "constant" if formula.constant else "zero"
         why = (
@@ -122,7 +124,8 @@ class ExactSearch:
         self.findings.append(self._dropping(found, name))
 
     def _find_equations(self, terms: list[int]) -> None:
-        case, columns = self.case, self.case.columns
+        case = self.case
+        columns = self.case.columns
         if len(terms) < 2:
             return
         offsets = case.problem.design.coding.rounding[terms]
@@ -175,7 +178,8 @@ class ExactSearch:
         return folded
 
     def _describe_group(self, group: list[str]) -> None:
-        case, redundancy = self.case, self.redundancy
+        case = self.case
+        redundancy = self.redundancy
         # A number goes before a factor, and a coarse factor before a fine one.
         order = sorted(
             group, key=lambda n: (case.is_factor(n), len(case.plan.places[n]), -group.index(n))
@@ -195,7 +199,8 @@ class ExactSearch:
 
     def _add(self, found: Finding, order: list[str], wide: bool = False) -> None:
         """With a drop that loses nothing, if there is one: the first in `order` that can go."""
-        case, redundancy = self.case, self.redundancy
+        case = self.case
+        redundancy = self.redundancy
         if wide:
             spare = [n for n in order if n not in self.dropped and case.is_single(n)]
             self.findings.append(self._dropping(found, spare[0]) if spare else found)
@@ -229,7 +234,8 @@ class ExactSearch:
 
 def wide_finding(case: Case, members: Sequence[str], rows: int) -> Finding:
     """For features that have only so many distinct rows between them."""
-    features, determined = case.in_table_order(members), case.problem.span.determined
+    features = case.in_table_order(members)
+    determined = case.problem.span.determined
     intercept = [0] if case.problem.has_intercept else []
     terms = [term for term in (*intercept, *case.terms_of(features)) if not determined[term]]
     words = f"With {counted(rows, 'distinct row')}, any {rows + 1:,} terms are related, "
@@ -301,7 +307,7 @@ def _equation_finding(case: Case, formula: Formula) -> Finding:
     )
 
 
-def _with_whole_sets(relations: list[Array], flags: Array) -> list[Array]:
+def _with_whole_sets(relations: list[Array], flags: Mask) -> list[Array]:
     """Where one dummy is a sum of others, a full set of dummies is written with those others."""
     among_flags = [weights for weights in relations if flags[weights != 0].all()]
     sums = [
@@ -310,7 +316,8 @@ def _with_whole_sets(relations: list[Array], flags: Array) -> list[Array]:
         for side in (weights > 0, weights < 0)
         if side.sum() == 1 < np.count_nonzero(weights) - 1
     ]
-    sets, others = [], []
+    sets = []
+    others = []
     for weights in relations:
         if not flags[weights != 0].all() or weights.min() < 0 < weights.max():
             others.append(weights)
@@ -364,7 +371,9 @@ def _group_finding(case: Case, order: list[str], count: int) -> Finding:
 
 def _level_equation(case: Case, column: str, factor: str) -> str | None:
     """Such as is_pro = plan[Pro], if it is that short."""
-    columns, (lead, *_), levels = case.columns, case.plan.places[column], case.plan.places[factor]
+    columns = case.columns
+    (lead, *_) = case.plan.places[column]
+    levels = case.plan.places[factor]
     weights = np.abs(columns.regress(lead, levels)[0])
     needed = np.compress(weights > 1e-9 * weights.max(), levels).tolist()
     if len(needed) > _SHORT or not case.problem.has_intercept:

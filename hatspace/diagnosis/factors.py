@@ -16,7 +16,8 @@ _TELLING = 0.7
 
 def level_columns(case: Case, name: str) -> tuple[Array, Array]:
     """The centred dummies of every level, the base too, and the rows that each level has."""
-    terms, plain = case.plan.places[name], case.plain.columns
+    terms = case.plan.places[name]
+    plain = case.plain.columns
     dummies = case.columns.terms[:, terms]
     counts = np.rint([float(plain.means[term]) * plain.samples for term in terms])
     if len(terms) == len(case.plan.levels[name]):
@@ -43,7 +44,8 @@ def named_levels(case: Case, name: str, chosen: Mask, most: int = 3) -> str:
 
 def marked_levels(case: Case, column: str, factor: str) -> str:
     """For a column that is constant within each level of a factor."""
-    (term, *_), count = case.plan.places[column], len(case.plan.levels[factor])
+    (term, *_) = case.plan.places[column]
+    count = len(case.plan.levels[factor])
     plain = case.plain.columns
     dummies, counts = level_columns(case.plain, factor)
     means = plain.terms[:, term] @ dummies / counts + float(plain.means[term])
@@ -81,21 +83,24 @@ def twin_factors(case: Case, first: str, second: str) -> tuple[str, CrossTable]:
         sentence = f"Knowing {first} gives {second} in {share} of the rows."
     else:
         inside, across = _closest_split(counts)
-        rows, columns = [inside], [across]
+        rows = [inside]
+        columns = [across]
         strays = int(counts[inside][:, ~across].sum() + counts[~inside][:, across].sum())
         sentence = (
             f"{first} is {named_levels(case, first, inside)} where {second} is "
             f"{named_levels(case, second, across)}, and the reverse, "
             f"in all but {counted(strays, 'row')} of {counts.sum():,}."
         )
-    (labels, down), (headings, along) = _groups(case, first, rows), _groups(case, second, columns)
+    (labels, down) = _groups(case, first, rows)
+    (headings, along) = _groups(case, second, columns)
     corner = f"{shortened(first)} \\ {shortened(second)}"
     return sentence, CrossTable([corner, *headings], labels, (down @ counts @ along.T).tolist())
 
 
 def contrast_levels(case: Case, factor: str, others: list[str]) -> str:
     """The levels that stand out in the contrast which the other features explain best."""
-    basis, rest = case.bases[factor], np.hstack([case.bases[name] for name in others])
+    basis = case.bases[factor]
+    rest = np.hstack([case.bases[name] for name in others])
     misses = basis - rest @ np.linalg.lstsq(rest, basis)[0]
     contrast = basis @ np.linalg.svd(misses, full_matrices=False)[2][-1]
     dummies, counts = level_columns(case, factor)
@@ -114,14 +119,18 @@ def _telling(counts: Indices) -> float:
 
 def _closest_split(counts: Indices) -> tuple[Mask, Mask]:
     """Two halves of each factor's levels, cut along their worst contrasts so as to agree best."""
-    down, along, total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
+    down = counts.sum(axis=1)
+    along = counts.sum(axis=0)
+    total = counts.sum()
     margins = np.sqrt(np.outer(down, along))
     u, values, vt = np.linalg.svd(counts / margins - margins / total)
     # An exact match has its own finding.
     worst = min(int(np.count_nonzero(values > 1 - 1e-9)), len(values) - 1)
-    rows, columns = np.argsort(u[:, worst] / np.sqrt(down)), np.argsort(vt[worst] / np.sqrt(along))
+    rows = np.argsort(u[:, worst] / np.sqrt(down))
+    columns = np.argsort(vt[worst] / np.sqrt(along))
     both = counts[rows][:, columns].cumsum(axis=0).cumsum(axis=1) / total
-    first, second = both[:-1, -1:], both[-1:, :-1]
+    first = both[:-1, -1:]
+    second = both[-1:, :-1]
     phi = (both[:-1, :-1] - first * second) / np.sqrt(first * (1 - first) * second * (1 - second))
     cuts = np.unravel_index(np.argmax(np.where(phi < 1 - 1e-9, phi, -1)), phi.shape)
     inside = np.isin(np.arange(len(down)), rows[: cuts[0] + 1])

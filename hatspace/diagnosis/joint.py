@@ -61,7 +61,8 @@ def run_test(plan: Plan, problem: Problem, text: str) -> Outcome:
         test = (_of_features if hypothesis.features else _of_equations)(plan, problem, hypothesis)
     except InputError as error:
         raise InputError(f"{shortened(text, 60)!r} cannot be tested: {error}") from None
-    weights, written = hypothesis.weights, None
+    weights = hypothesis.weights
+    written = None
     if test.df == 1 and is_determined(problem, weights).all():
         written = _written(plan.names, combination(problem, weights[0]))
     return Outcome(text, test, written, hypothesis.features)
@@ -84,7 +85,8 @@ def _of_features(plan: Plan, problem: Problem, hypothesis: Hypothesis) -> FTest:
 
 
 def _of_equations(plan: Plan, problem: Problem, hypothesis: Hypothesis) -> FTest:
-    weights, values = hypothesis.weights, hypothesis.values
+    weights = hypothesis.weights
+    values = hypothesis.values
     for row in weights[~is_determined(problem, weights)]:
         raise _undetermined(plan, problem, np.flatnonzero(row).tolist())
     kept = independent_rows(weights)

@@ -120,7 +120,8 @@ def product_law(case: Case, features: list[str]) -> Finding | None:
     used = np.flatnonzero(powers).tolist()
     make = partial(_product_columns, powers=powers[used])
     factor = case.rows.factor((*powers[used],), [*(plain[at] for at in used), plain[-1]], make)
-    y, miss = sample[:, -1], regress(factor[:, :1], factor[:, 1])[1]
+    y = sample[:, -1]
+    miss = regress(factor[:, :1], factor[:, 1])[1]
     rounding = 0.35 * rounding_steps(y)[0] + FIVE_DIGITS**0.5 * y.std()
     if not case.columns.size(miss) <= min(rounding, y.std() / 100):
         return None

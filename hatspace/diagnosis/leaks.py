@@ -39,7 +39,8 @@ def find_leak(case: Case, independent: Bases, gone: Collection[str] = ()) -> Fin
 def as_leak(case: Case, found: Finding) -> Finding:
     """A product cannot stay once what it is made of has gone."""
     drops = case.in_table_order([*found.features, *products_of(case, found.features)])
-    target, many = case.plan.model.target, len(found.features) > 1
+    target = case.plan.model.target
+    many = len(found.features) > 1
     return replace(
         found,
         kind="leak",
@@ -57,8 +58,10 @@ def leak_advice(drops: Iterable[str]) -> str:
 
 
 def _linear_leak(case: Case, independent: Bases, gone: Collection[str]) -> Finding | None:
-    columns, problem = case.columns, case.problem
-    y, total = columns.terms[:, TARGET], columns.length(TARGET) ** 2
+    columns = case.columns
+    problem = case.problem
+    y = columns.terms[:, TARGET]
+    total = columns.length(TARGET) ** 2
     squares = problem.least_squares + lost_share(case, gone) * problem.total_squares
     if squares > _WORTH_A_LOOK * total:
         return None
@@ -83,7 +86,8 @@ def _linear_leak(case: Case, independent: Bases, gone: Collection[str]) -> Findi
 
 def _described(case: Case, names: list[str]) -> Finding | None:
     """None if they miss by more than rounding explains."""
-    columns, features = case.columns, case.in_table_order(names)
+    columns = case.columns
+    features = case.in_table_order(names)
     terms = case.terms_of(features)
     weights = columns.regress(TARGET, terms)[0]
     squares, rank = unexplained([case.bases[name] for name in names], columns.terms[:, TARGET])
@@ -99,11 +103,13 @@ def _described(case: Case, names: list[str]) -> Finding | None:
         best = Formula(TARGET, (*terms,), (*weights.tolist(),), float(level), miss)
         if not is_within(steps, miss, abs(case.largest_misses(best)[0][1]), case.freedom - rank):
             return None
-    text, units = None, ""
+    text = None
+    units = ""
     if not any(map(case.is_factor, names)):
         needed = np.compress(sizes > 1e-12 * sizes.max(), terms).tolist()
         formula = plain_formula(columns, TARGET, needed, exact)
-        text, units = equation(formula, case.symbols, exact), in_readable_units(case, formula)
+        text = equation(formula, case.symbols, exact)
+        units = in_readable_units(case, formula)
     how = "exactly" if exact else f"to its rounding, {missing_by(case, TARGET, miss)}"
     verb = "give" if len(names) > 1 else "gives"
     words = f"{units}{listed(features)} {verb} {case.plan.model.target} {how}."

@@ -104,10 +104,13 @@ def estimate_cells(problem: Problem, estimates: Estimates) -> list[list[str]]:
 
 
 def _coefficients(report: Report) -> Listing:
-    plan, blamed = report.plan, blamed_terms(report.findings)
-    rows, flagged = [], set()
+    plan = report.plan
+    blamed = blamed_terms(report.findings)
+    rows = []
+    flagged = set()
     for at, cells in enumerate(estimate_cells(report.problem, report.estimates)):
-        term, name = plan.terms[at], plan.names[at]
+        term = plan.terms[at]
+        name = plan.names[at]
         feature = term.column or ""
         if feature and plan.has_levels(feature) and len(plan.places[feature]) > 1:
             if at == plan.places[feature][0]:

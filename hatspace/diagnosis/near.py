@@ -1,6 +1,7 @@
 """Near dependencies, among features from which the exact ones have been taken."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -42,7 +43,6 @@ from hatspace.diagnosis.factors import contrast_levels, twin_factors
 from hatspace.diagnosis.findings import Finding, Kind
 from hatspace.diagnosis.rules import BrokenRule, rule_finding
 from hatspace.wording import listed, percent
-from solvers.caching import cached_property
 
 MOST_GROUPS = 12
 _LONGEST_EQUATION = 12
@@ -68,7 +68,8 @@ class NearSearch:
     @cached_property
     def judged(self) -> Bases:
         """A product counts only by what it adds to its parents, since centring removes the rest."""
-        case, bases = self.case, dict(self.independent)
+        case = self.case
+        bases = dict(self.independent)
         for name in bases.keys() & case.products:
             parents = [case.bases[parent] for parent in sorted(case.ancestors([name]))]
             bases[name] = apart_from(bases[name], parents)
@@ -150,7 +151,8 @@ class NearSearch:
 
     def _as_given(self, members: set[str]) -> Bases:
         """A product was judged apart from its parents, so an equation for it may need them."""
-        case, parents = self.case, self.case.ancestors(members)
+        case = self.case
+        parents = self.case.ancestors(members)
         group = {
             name: self.independent[name] if name in members else case.bases[name]
             for name in case.features
@@ -178,7 +180,8 @@ class NearSearch:
         if name in self.leaks:
             return replace(found, drops=(name,), advice=f"Dropping the leak takes {name} out.")
         gone = [*self.free_drops, *self.leaks]
-        before, after = lost_share(case, gone), lost_share(case, [*gone, name])
+        before = lost_share(case, gone)
+        after = lost_share(case, [*gone, name])
         effect = self._effect(name, before, after)
         if is_costly(case, [name], before, after, self._overlaps_partly(name)):
             return replace(found, advice=f"No drop is cheap. Without {name}, {effect}.")
@@ -211,7 +214,8 @@ class NearSearch:
 
     def _costs(self, names: list[str]) -> dict[str, float]:
         """Of each one's loss, on top of the drops so far."""
-        dual, columns = self._kept, self.case.columns
+        dual = self._kept
+        columns = self.case.columns
         if dual is None:
             return {}
         for name in [name for name in self.dropped if name in dual.places]:
@@ -279,7 +283,8 @@ def _in_numbers(case: Case, within: dict[str, float], implied: list[str]) -> Fin
 def _in_words(case: Case, within: dict[str, float], implied: list[str]) -> Finding:
     features = case.in_table_order(within)
     name = min(implied, key=lambda name: not case.is_single(name))
-    lead, table = case.plan.places[name][0], None
+    lead = case.plan.places[name][0]
+    table = None
     if len(features) == 2 and all(map(case.is_factor, features)):
         words, table = twin_factors(case, *features)
         words += (

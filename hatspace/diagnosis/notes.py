@@ -19,13 +19,15 @@ _MOST_NAMED = 3
 
 def left_out_columns(case: Case) -> dict[str, str]:
     """With the reason. A scene leaves some columns behind, and keeps only why."""
-    table, used = case.table, set(case.plan.columns)
+    table = case.table
+    used = set(case.plan.columns)
     reasons = {name: table.why_unusable(name) for name in table.columns} | table.set_aside
     return {name: reason for name, reason in reasons.items() if reason and name not in used}
 
 
 def notes(case: Case, by_default: bool) -> list[str]:
-    table, plan = case.table, case.plan
+    table = case.table
+    plan = case.plan
     found = list(table.notes)
     weightless = weightless_rows(table, plan.selection)
     if lost := table.rows - case.problem.design.samples - weightless:
@@ -61,7 +63,8 @@ def notes(case: Case, by_default: bool) -> list[str]:
 
 
 def cautions(case: Case, by_default: bool) -> list[str]:
-    table, used = case.table, case.problem.design.samples
+    table = case.table
+    used = case.problem.design.samples
     found = []
     if case.problem.absorbed and case.problem.total_squares and not case.problem.y.any():
         found.append(f"The absorbed factors leave nothing of {case.plan.model.target} to explain.")

@@ -57,7 +57,9 @@ class Outcome:
         words = f"Joint {self.statistic}."
         if self.sum is None:
             return words
-        return f"{words} Well determined, in coefficients: {self.sum.text} = {self.sum.figures} s.e."
+        return (
+            f"{words} Well determined, in coefficients: {self.sum.text} = {self.sum.figures} s.e."
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -107,12 +107,12 @@ class Report:
             raise InputError('A model with a target can be exported to "statsmodels" or "r".')
         return DIALECTS[to](self.plan, self.problem, self.table.columns)
 
-    def with_tests(self, hypotheses: Iterable[str]) -> "Report":
+    def with_tests(self, hypotheses: Iterable[str]) -> Report:
         if hypotheses := list(hypotheses):
             self.require_target()
         return replace(self, tests=[run_test(self.plan, self.problem, it) for it in hypotheses])
 
-    def with_rows(self) -> "Report":
+    def with_rows(self) -> Report:
         """With leverage and Cook's distance, which take a second pass over the table."""
         inflation = self.estimates.inflation
         judged = np.isin(np.arange(len(inflation)), self.plain_terms) & np.isfinite(inflation)
@@ -121,7 +121,9 @@ class Report:
 
     def to_dict(self, fitted: bool = False) -> dict[str, Any]:
         """Plain values, as `--json` prints them. `fitted` adds a figure or two for every row."""
-        names, estimates, conditioning = self.plan.names, self.estimates, self.conditioning
+        names = self.plan.names
+        estimates = self.estimates
+        conditioning = self.conditioning
         lows, highs = (
             plain_numbers(estimates.coefficients + sign * estimates.margins) for sign in (-1, 1)
         )
@@ -216,7 +218,8 @@ def make_report(table: Table, model: Model, remedied: bool = False) -> Report:
     """`remedied` says that a remedy listed the features, so that the user did not choose them."""
     plan = plan_model(table, model)
     problem = table_problem(table, plan)
-    estimates, conditioning = least_squares_estimates(problem), measure_conditioning(problem)
+    estimates = least_squares_estimates(problem)
+    conditioning = measure_conditioning(problem)
     case = Case(table, plan, problem, estimates.inflation)
     in_units = case
     if plan.model.scaling != "none":
@@ -253,7 +256,8 @@ def _vif_by_feature(
     problem: Problem, plan: Plan, estimates: Estimates
 ) -> tuple[dict[str, float], dict[str, float]]:
     """The VIFs, in which each power has its own, and the adjusted VIFs."""
-    vif, adjusted = {}, {}
+    vif = {}
+    adjusted = {}
     for name, terms in plan.places.items():
         if len(terms) == 1:
             whole = float(estimates.inflation[terms[0]])

@@ -53,7 +53,8 @@ def notable_rows(
 
     if problem.absorbed:
         judged = np.zeros_like(judged)  # Leaving a row out would change the absorbed effects too.
-    worst, usual = inflation[judged].max(initial=1.0), problem.rank / problem.design.samples
+    worst = inflation[judged].max(initial=1.0)
+    usual = problem.rank / problem.design.samples
     notable = []
     for row, leverage, distance, weight, *working in sorted(
         kept.tolist(), key=lambda row: (-settled(row[1]), row[0])

@@ -84,7 +84,8 @@ def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
 
 def rule_finding(case: Case, rule: BrokenRule) -> Finding:
     """The rule is the equation only where it is about the best in its columns, bad rows and all."""
-    formula, columns = rule.formula, case.columns
+    formula = rule.formula
+    columns = case.columns
     terms = sorted({formula.lead, *formula.terms} - {TARGET})
     fits = holds_nearly(
         columns, formula.lead, formula.terms, columns.size(hypot(*rule.misses.values()))

@@ -88,7 +88,8 @@ def _single_terms(case: Case, features: Iterable[str]) -> list[int]:
 
 def too_few_rows(case: Case) -> int | None:
     """The distinct rows, if the terms can fit that many whatever they hold."""
-    rank, count = case.problem.span.rank, len(case.plan.terms)
+    rank = case.problem.span.rank
+    count = len(case.plan.terms)
     if case.distinct_rows <= case.problem.rank:
         return case.distinct_rows
     if rank == count or not rank:

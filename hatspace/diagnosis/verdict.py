@@ -71,7 +71,8 @@ def give_verdict(case: Case, diagnosis: Diagnosis, cautions: list[str]) -> Verdi
 
 
 def _too_few_rows(case: Case, rows: int) -> Verdict:
-    samples, terms = case.problem.design.samples, counted(len(case.plan.terms), "term")
+    samples = case.problem.design.samples
+    terms = counted(len(case.plan.terms), "term")
     if case.problem.absorbed:
         terms += f" and {counted(case.problem.absorbed_rank, 'absorbed effect')}"
     count = f"{rows:,}" if rows == samples else f"{rows:,} distinct (of {samples:,})"
@@ -110,7 +111,8 @@ def _leak(case: Case, leaks: list[Finding], others: int) -> Verdict:
 
 def _exact(case: Case, diagnosis: Diagnosis, exact: list[Finding], near: list[Finding]) -> Verdict:
     span = case.problem.span
-    lost, drops = len(case.plan.terms) - span.rank, _drops(exact)
+    lost = len(case.plan.terms) - span.rank
+    drops = _drops(exact)
     advice = f"Drop {listed(drops)}: {free_drop(case, drops)}." if drops else ""
     stubborn = [found for found in exact if not found.drops]
     if stubborn and not drops:
@@ -135,7 +137,8 @@ def _overlap(case: Case, diagnosis: Diagnosis, near: list[Finding]) -> Verdict:
     steps = []
     if rows := sorted({row for found in near for row in found.rows}):
         steps.append(f"Check data {'rows' if len(rows) > 1 else 'row'} {listed(rows)}.")
-    drops, detail = _drops(near), _SAFE_FOR_PREDICTION
+    drops = _drops(near)
+    detail = _SAFE_FOR_PREDICTION
     if any(found.kind == "spectrum" for found in near):
         steps.append("Use principal components or ridge.")
     elif drops:

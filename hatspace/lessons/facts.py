@@ -112,7 +112,7 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "rate": lambda s: s.scene.method.rate,
     "diverged": lambda s: int(s.fit.status == "diverged"),
     "penalty": lambda s: method_options(s.problem, s.scene.method).get("penalty", 0),
-    "residualDf": lambda s: s.problem.spare_rows,
+    "residualDf": lambda s: s.problem.residual_df,
     "noise": lambda s: s.problem.noise,
     "noiseSquared": lambda s: s.problem.noise and s.problem.noise**2,
     "extraSquares": lambda s: s.nested and s.nested.extra_squares,

@@ -27,7 +27,8 @@ _MOST_KEPT = 3
 def absorb(table: Table, groups: Groups, terms: tuple[Term, ...], rows: Selection) -> Effects:
     """`rows` has its weights, and no effects yet."""
     owner, drawn = _owner(table)
-    kept, key = _EFFECTS.of(owner), (groups, rows, drawn)
+    kept = _EFFECTS.of(owner)
+    key = (groups, rows, drawn)
     for known, effects in list(kept.items()):
         if known[:-1] == key and set(effects.terms).issuperset(terms):
             return effects
@@ -66,7 +67,8 @@ def _grouping(table: Table, columns: tuple[str, ...], rows: Selection) -> Groupi
         if math.prod(part.count for part in grouping.parts) > 2**53:
             raise InputError(f"{':'.join(columns)} has too many combinations of levels to absorb.")
     else:
-        profile, grouping = table.columns[columns[0]], Grouping(columns[0])
+        profile = table.columns[columns[0]]
+        grouping = Grouping(columns[0])
         if profile.is_text:
             return replace(grouping, labels=(*profile.levels,))
 
@@ -95,7 +97,8 @@ def _effects(
 
     def gather(batch: Batch) -> tuple[list[Indices], Array, list[Array], Array]:
         used = rows.of(batch)
-        codes, weights = [grouping.codes(used) for grouping in groupings], rows.row_weights(used)
+        codes = [grouping.codes(used) for grouping in groupings]
+        weights = rows.row_weights(used)
         sums: list[Array] = [np.empty((count, len(terms))) for count in counts]
         squares = np.empty(len(terms))
         for at, term in enumerate(terms):
@@ -106,7 +109,8 @@ def _effects(
                 total[:, at] = np.bincount(levels, weighted, len(total))
         return [levels.astype(np.int32) for levels in codes], weights, sums, squares
 
-    codes, weights = [], []
+    codes = []
+    weights = []
     sums: list[Array] = [np.zeros((count, len(terms))) for count in counts]
     squares = np.zeros(len(terms))
     for own_codes, own_weights, own_sums, own_squares in table.map(gather, "Absorbing"):

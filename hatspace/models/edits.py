@@ -43,7 +43,8 @@ class EditedTable(DerivedTable):
     def derive(
         self, terms: tuple[Term, ...], selection: Selection, folds: int
     ) -> list[Summary] | None:
-        (source,), edit = self.parts, self.edit
+        (source,) = self.parts
+        edit = self.edit
         is_new = edit.column not in source.columns
         gappy = {name for term in edit.terms for name in term.reads if source.columns[name].missing}
         changed = [term for term in terms if edit.column in term.reads]

@@ -26,7 +26,7 @@ class Grouping:
     """Of whole numbers that lie close together, and so need no search."""
     values: Array | None = None
     """Of any other numbers, sorted. For an interaction, the keys that occur."""
-    parts: tuple["Grouping", ...] = ()
+    parts: tuple[Grouping, ...] = ()
     """Of an interaction."""
 
     @property

@@ -9,6 +9,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 
 from geometry.problem import Problem
@@ -19,7 +20,6 @@ from hatspace.models.plan import Plan
 from hatspace.models.syntax import NUMBER, quoted
 from hatspace.models.terms import GAP_LEVEL, Term
 from hatspace.tables.profile import Profiles
-from solvers.caching import cached_property
 
 _R_WORDS = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE"}
 _R_WORDS |= {"FALSE", "NULL", "Inf", "NaN", "NA"}
@@ -195,7 +195,8 @@ class Statsmodels(Dialect):
         )
 
     def factor(self, column: str, base: str | None) -> str:
-        profile, text = self.columns[column], self._filled(column)
+        profile = self.columns[column]
+        text = self._filled(column)
         if profile.is_text and not self.is_coded_by_numbers(column):
             is_first = base == min(profile.levels, default=base) and not self.has_gap_level(column)
         else:
@@ -249,7 +250,8 @@ class R(Dialect):
         return text if power == 1 else f"I({text}^{power})"
 
     def factor(self, column: str, base: str | None) -> str:
-        text, levels = f"factor({self.column(column)})", self.columns[column].levels
+        text = f"factor({self.column(column)})"
+        levels = self.columns[column].levels
         if base is not None and base != GAP_LEVEL and levels:
             if self.is_coded_by_numbers(column):
                 is_first = float(base) == min(map(float, levels))

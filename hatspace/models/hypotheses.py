@@ -103,7 +103,9 @@ class _Reader:
             sign = following
 
     def _product(self) -> tuple[int, float]:
-        term, weight, sign = -1, 1.0, "*"
+        term = -1
+        weight = 1.0
+        sign = "*"
         while True:
             place = len(self.text) - len(self.rest)
             value = self._value()
@@ -145,7 +147,8 @@ class _Reader:
 
     def _loosely_spelt(self, rest: str) -> str:
         """With backticks, other spacing or case, C() around a factor, or b:a for a:b."""
-        typed, depth = "", 0
+        typed = ""
+        depth = 0
         for piece in _PIECE.findall(rest):
             if depth <= 0 and _SIGN.fullmatch(piece):
                 break

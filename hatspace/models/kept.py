@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Collection, Hashable
 from functools import reduce
-from typing import Generic, TypeVar, cast
+from typing import cast
 from weakref import WeakKeyDictionary
 
 from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
-
-class PerTable(Generic[Key, Value]):
+class PerTable[Key, Value]:
     """One kind of result. A value must not refer to its table, or neither would be freed."""
 
     def __init__(self) -> None:
@@ -27,7 +24,7 @@ _GATHERED: PerTable[Hashable, object] = PerTable()
 """A key names its pass, and so settles the type of its result."""
 
 
-def gathered(
+def gathered[Value](
     table: Table,
     key: Hashable,
     names: Collection[str],

@@ -4,7 +4,6 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +15,6 @@ from hatspace.tables.batch import Batch, Labels, is_missing
 from hatspace.tables.table import Table
 from solvers.arrays import Array
 from solvers.factor import merge, triangular_factor
-
-Result = TypeVar("Result")
 
 _SAMPLE_ROWS = 1000
 _RARE_ROWS = 3
@@ -118,7 +115,7 @@ class Rows:
 
         return gathered(self.table, ("gaps", self.selection.gaps), (), count, operator.add)
 
-    def _gathered(
+    def _gathered[Result](
         self,
         key: Hashable,
         terms: Sequence[Term],

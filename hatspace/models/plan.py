@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,6 @@ from hatspace.tables.header import distinct
 from hatspace.tables.profile import Profiles
 from hatspace.tables.table import Table
 from solvers.arrays import Array
-from solvers.caching import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +180,8 @@ def default_target(table: Table) -> str:
 
 def target_note(plan: Plan) -> str | None:
     """For a target with two values."""
-    name, profile = plan.model.target, plan.profiles[plan.model.target]
+    name = plan.model.target
+    profile = plan.profiles[plan.model.target]
     if profile.is_text:
         coding = f"is fitted as 0 for {profile.levels[0]!r} and 1 for {profile.levels[1]!r}"
     elif profile.exact and (profile.low, profile.high) == (0, 1):

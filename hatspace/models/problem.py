@@ -24,11 +24,14 @@ def table_problem(
     """
     rest: Table | None
     if drawn is not None:
-        rows, rest = [plan.selection.of(drawn[0])], drawn[1]
+        rows = [plan.selection.of(drawn[0])]
+        rest = drawn[1]
     elif table.rows * len(plan.terms) <= MODEST_ENTRIES:
-        rows, rest = complete_rows(table, plan), None
+        rows = complete_rows(table, plan)
+        rest = None
     else:
-        rows, rest = [], table
+        rows = []
+        rest = table
     if rest is None:
         return build_problem(plan, rows)
     (summary,) = summarise(rest, plan_terms(plan), plan.selection, widen=drawn is not None)
@@ -43,7 +46,10 @@ def complete_rows(table: Table, plan: Plan) -> list[Batch]:
 def build_problem(plan: Plan, rows: list[Batch], summary: Summary | None = None) -> Problem:
     """The used `rows` come first, and the summary's compressed rows last."""
     selection = plan.selection
-    working, y, ones, low = [], [], [], []
+    working = []
+    y = []
+    ones = []
+    low = []
     for batch in rows:
         columns, response = plan.entered(batch)
         working.append(columns)
@@ -63,7 +69,8 @@ def build_problem(plan: Plan, rows: list[Batch], summary: Summary | None = None)
     if not samples:
         raise no_complete_row(plan.gaps)
 
-    values, constant = np.concatenate(working), np.concatenate(ones)
+    values = np.concatenate(working)
+    constant = np.concatenate(ones)
     coding = coding_of(plan.terms, plan.model.scaling, values, constant)
     coding.rounding[:] = plan.rounding
     design = Design(values, coding, samples, np.concatenate(low))

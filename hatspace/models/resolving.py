@@ -19,7 +19,8 @@ from hatspace.wording import listed
 
 def resolve(table: Table, model: Model) -> Model:
     """Checked, with the table's spellings, and with main effects before their interactions."""
-    sources, interactions = dict(model.variables), dict(model.interactions)
+    sources = dict(model.variables)
+    interactions = dict(model.interactions)
 
     def variable(name: str) -> str:
         return name if name in sources else find_column(table, name)

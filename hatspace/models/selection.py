@@ -23,7 +23,7 @@ class Selection(NamedTuple):
     effects: Effects | None = None
 
     @property
-    def plain(self) -> "Selection":
+    def plain(self) -> Selection:
         """The same rows, with no weights and nothing absorbed."""
         return Selection(self.gaps, self.weights)
 

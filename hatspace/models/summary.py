@@ -34,7 +34,7 @@ class Summary:
         places = {term: at for at, term in enumerate(self.terms)}
         return self.rows[:, [places[term] for term in terms]]
 
-    def __add__(self, other: "Summary") -> "Summary":
+    def __add__(self, other: Summary) -> Summary:
         rows = merge([self.rows, other.columns(self.terms)])
         return Summary(self.terms, rows, self.samples + other.samples)
 

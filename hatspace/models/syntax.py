@@ -34,7 +34,7 @@ class Node(NamedTuple):
     kind: Literal["name", "number", "dot", "call", "sum", "minus", "()", "*", "/", ":", "^"]
     at: int
     text: str = ""
-    parts: tuple["Node", ...] = ()
+    parts: tuple[Node, ...] = ()
 
 
 class Sides(NamedTuple):

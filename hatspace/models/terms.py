@@ -33,11 +33,11 @@ class Term(NamedTuple):
     scale: float = 1.0
     source: str | None = None
     """How x is worked out, unless it is the table's column of that name."""
-    parts: tuple["Term", ...] = ()
+    parts: tuple[Term, ...] = ()
     """What an interaction multiplies."""
 
     @property
-    def factors(self) -> tuple["Term", ...]:
+    def factors(self) -> tuple[Term, ...]:
         return self.parts or (self,)
 
     @property
@@ -55,7 +55,7 @@ class Term(NamedTuple):
         return {name for f in self.factors if f.column for name in columns_of(f.column, f.source)}
 
     @property
-    def unshifted(self) -> "Term":
+    def unshifted(self) -> Term:
         """The one whose working column is the term itself."""
         return self._replace(lead=0.0, centre=0.0, scale=1.0)
 
@@ -146,9 +146,11 @@ def expansion(term: Term, origin: Fraction, unit: float) -> list[Fraction]:
 
     t is the feature as users see it: x − lead = origin + unit·t.
     """
-    start, step = origin, Fraction(unit)
+    start = origin
+    step = Fraction(unit)
     inner = start + Fraction(term.lead) - Fraction(term.centre)
-    degree, scale = term.power - 1, Fraction(term.scale)
+    degree = term.power - 1
+    scale = Fraction(term.scale)
     power = [
         math.comb(degree, k) * step**k * inner ** (degree - k) / scale**degree
         for k in range(degree + 1)

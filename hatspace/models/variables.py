@@ -33,11 +33,11 @@ class _Faults:
     first: tuple[int, ...]
 
     @classmethod
-    def of(cls, batch: Batch, faulty: Mask) -> "_Faults":
+    def of(cls, batch: Batch, faulty: Mask) -> _Faults:
         rows = batch.rows[faulty]
         return cls(len(rows), (*rows[:_ROWS_NAMED].tolist(),))
 
-    def __add__(self, other: "_Faults") -> "_Faults":
+    def __add__(self, other: _Faults) -> _Faults:
         return _Faults(self.count + other.count, (*sorted(self.first + other.first)[:_ROWS_NAMED],))
 
     def __str__(self) -> str:

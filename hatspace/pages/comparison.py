@@ -92,7 +92,10 @@ def side_by_side(before: Study, after: Study) -> Comparison:
     estimates = [linear_estimates(study.problem, study.fit) for study in studies]
     gaps = before.plan.gaps | after.plan.gaps
     errors = [_without_dust(study, held_out_error(study, gaps)) for study in studies]
-    worst = [max(found.values(), default=np.nan) for found in map(_inflations, studies, estimates)]
+    worst = [
+        max(found.values(), default=np.nan)
+        for found in map(_inflations, studies, estimates, strict=True)
+    ]
     fits = [study.problem.r_squared(study.squares) for study in studies]
     formulas = [_formula(edit) for edit in after.sources.combinations]
     first = before.report
@@ -102,7 +105,8 @@ def side_by_side(before: Study, after: Study) -> Comparison:
     if after.plan.model.absorbed:
         remarks.append("The absorbed effects come from all the rows, which flatters both errors.")
     if not first.has_target:
-        errors, remarks = [np.nan, np.nan], []
+        errors = [np.nan, np.nan]
+        remarks = []
     if first.verdict.level == "leak" and after.report.verdict.level != "leak":
         remarks.append("The figures before were flattered by the leak.")
     centred = after.problem.has_intercept
@@ -140,7 +144,9 @@ def _inflations(study: Study, estimates: Estimates) -> dict[int, float]:
 
 
 def _costs(before: Study, after: Study) -> list[str]:
-    remarks, old, new = [], before.plan.model, after.plan.model
+    remarks = []
+    old = before.plan.model
+    new = after.plan.model
     if regained := max(after.problem.design.samples - before.problem.design.samples, 0):
         remarks.append(f"The fit has {counted(regained, 'more row')}, which gaps had kept out.")
     removed = [name for name in before.plan.places if name not in after.plan.features]
@@ -162,7 +168,8 @@ def _costs(before: Study, after: Study) -> list[str]:
             "Rescaling changes the units of the coefficients, not the fit. It cures no overlap"
             + (", though it lowers the VIFs of powers." if new.degrees else ".")
         )
-    method, most = after.scene.method, after.problem.span.rank - after.problem.has_intercept
+    method = after.scene.method
+    most = after.problem.span.rank - after.problem.has_intercept
     if method.name == "pcr" and (method.components or 0) >= most:
         remarks.append("Every principal component is kept, so this is least squares.")
     elif method.name in SHRINKING:
@@ -184,8 +191,9 @@ def _on_prediction(before: float, after: float) -> str:
 
 
 def _listing(studies: tuple[Study, Study], estimates: list[Estimates]) -> Listing:
-    before, after = map(_cells_by_term, studies, estimates)
-    columns, blank = ["standard error", "VIF"], ["", "", ""]
+    before, after = map(_cells_by_term, studies, estimates, strict=True)
+    columns = ["standard error", "VIF"]
+    blank = ["", "", ""]
     return Listing(
         "Before and after, by term",
         ["term", "before", *columns, "after", *columns],

@@ -47,7 +47,7 @@ def inference_offers(report: Report, finding: Finding) -> list[Offer]:
     """The pictures on Explore of what a near dependency does to intervals and tests."""
     problem = report.problem
     pair = pair_of(report, finding)
-    has_errors = problem.spare_rows > 0 and problem.least_squares > 0
+    has_errors = problem.residual_df > 0 and problem.least_squares > 0
     if finding.kind != "near" or not has_errors:
         return []
     test = {"type": "compare_models", "value": [*finding.features]}

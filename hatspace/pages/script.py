@@ -51,7 +51,9 @@ def write_script(study: Study, file: IO[bytes]) -> None:
 
 def script_text(study: Study) -> str:
     """Names enter it only through `repr`, so they stay text."""
-    plan, method, lines = study.plan, study.scene.method, [_HEAD]
+    plan = study.plan
+    method = study.scene.method
+    lines = [_HEAD]
     model = plan.model
     if study.scene.data.edited:
         lines.append("# These rows were edited in Hatspace, and differ from the file's.")

@@ -31,7 +31,7 @@ class Moment(TypedDict):
     scene: Plain
     start: Plain
     """What Reset goes back to."""
-    before_lesson: "Moment | None"
+    before_lesson: Moment | None
     draft: Draft | None
 
 
@@ -43,7 +43,7 @@ class Session:
     """The page that the last action leads to."""
 
     @classmethod
-    def on(cls, scene: Scene) -> "Session":
+    def on(cls, scene: Scene) -> Session:
         """A new session, with no history."""
         plain = plain_scene(scene)
         return cls(
@@ -52,7 +52,7 @@ class Session:
         )
 
     @classmethod
-    def from_stores(cls, scene: Plain, history: Plain) -> "Session":
+    def from_stores(cls, scene: Plain, history: Plain) -> Session:
         now = Moment(
             scene=scene,
             start=history["start"],
@@ -76,7 +76,7 @@ class Session:
         """A scene that was already edited when it was opened has no first values to restore."""
         return bool(self.now["scene"]["data"]["edited"] and not self.now["start"]["data"]["edited"])
 
-    def moved_to(self, now: Moment) -> "Session":
+    def moved_to(self, now: Moment) -> Session:
         """With one more step for Undo, unless nothing has changed."""
         # The cameras and the notation are no part of the history.
         steps = recorded(self.steps, _without_viewpoint(self.now), _without_viewpoint(now))
@@ -155,7 +155,8 @@ def _first_step(name: str, site: Site) -> Scene:
 
 def _written(session: Session, action: Plain, site: Site) -> Session:
     """The editor's actions."""
-    now, scene = session.now, session.scene
+    now = session.now
+    scene = session.scene
     draft = now["draft"] or new_draft()
     match action["type"]:
         case "discard_draft":
@@ -182,7 +183,8 @@ def _written(session: Session, action: Plain, site: Site) -> Session:
 
 
 def _applied(session: Session, action: Plain, page: str, site: Site) -> Session:
-    old, kind = session.scene, action.get("type")
+    old = session.scene
+    kind = action.get("type")
     if kind in ("open_example", "go_to_step"):
         # These need nothing of the old scene, whose table may be gone.
         return _opened(session, apply(site.studies.of(site.opening), action, ALL_ACTIONS), site)
@@ -218,7 +220,8 @@ def _seeded(scene: Scene, site: Site, name: str | None = None) -> Scene:
 
 
 def _opened(session: Session, scene: Scene, site: Site) -> Session:
-    now, plain = session.now, plain_scene(_seeded(scene, site))
+    now = session.now
+    plain = plain_scene(_seeded(scene, site))
     before_lesson = (
         now["before_lesson"]
         if now["scene"]["lesson"]
@@ -255,7 +258,8 @@ def _without_viewpoint(moment: Moment) -> Moment:
 
 
 def _with_first_values(session: Session) -> Scene:
-    scene, first = session.scene, scene_from(session.now["start"]).data
+    scene = session.scene
+    first = scene_from(session.now["start"]).data
     weights = scene.data.weights if scene.data.rows == first.rows else None
     data = replace(first, weights=weights, private=scene.data.private)
     return replace(scene, data=data).with_view(framing=None)

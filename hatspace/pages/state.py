@@ -40,7 +40,8 @@ def register(app: Dash, site: Site) -> None:
         if not waiting:
             return no_update
         session = Session.from_stores(scene, history) if receipt else None
-        message, go = None, None
+        message = None
+        go = None
         for entry in waiting:
             try:
                 session = await site.run(outbox["tab"], _step(session, entry, site))

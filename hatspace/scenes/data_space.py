@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from hatspace.scenes.picture import Picture, listed_points
 from hatspace.scenes.study import Study
 from hatspace.wording import counted, distinct_labels
 from solvers.arrays import Array, Mask
-from solvers.caching import cached_property
 
 _BOX = np.array([0.86, 0.86, 0.68])
 """Half the sides of the 3D box."""

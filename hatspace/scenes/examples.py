@@ -1,7 +1,7 @@
 """Small data sets to start from. All are made up or simulated from a fixed seed."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from hatspace.models.model import Model
 from hatspace.scenes.scene import Data, Scene
 
 Columns = dict[str, Any]
-Random: TypeAlias = "np.random.RandomState"
+type Random = "np.random.RandomState"
 """Its streams never change between numpy versions, and lessons quote these numbers."""
 
 
@@ -27,7 +27,8 @@ def _line(random: Random, rows: int = 20) -> Columns:
 
 
 def _two_features(random: Random) -> Columns:
-    hours, sleep = random.uniform(0, 10, 24).round(1), random.uniform(4, 9, 24).round(1)
+    hours = random.uniform(0, 10, 24).round(1)
+    sleep = random.uniform(4, 9, 24).round(1)
     score = 25 + 3 * hours + 5 * sleep + random.normal(0, 7, 24)
     return {"study hours": hours, "sleep hours": sleep, "score": score.round()}
 
@@ -55,7 +56,8 @@ def _suppression(random: Random) -> Columns:
 
 def _houses(random: Random) -> Columns:
     area = random.lognormal(4.7, 0.3, 120).round(1)
-    rooms, age = (area / 28 + random.normal(0, 0.6, 120)).round(), random.randint(1, 80, 120)
+    rooms = (area / 28 + random.normal(0, 0.6, 120)).round()
+    age = random.randint(1, 80, 120)
     district = random.randint(0, 3, 120)
     price = 40 + 2.6 * area + 6 * rooms - 0.7 * age + 30 * district + random.normal(0, 28, 120)
     dummies = {name: district == at for at, name in enumerate(("north", "centre", "south"))}
@@ -64,8 +66,10 @@ def _houses(random: Random) -> Columns:
 
 
 def _invoices(random: Random) -> Columns:
-    parts, hours = random.gamma(4, 45, 150).round(2), random.gamma(5, 0.6, 150).round(1)
-    labour, celsius = (hours * random.normal(60, 4, 150)).round(2), random.normal(14, 7, 150)
+    parts = random.gamma(4, 45, 150).round(2)
+    hours = random.gamma(5, 0.6, 150).round(1)
+    labour = (hours * random.normal(60, 4, 150)).round(2)
+    celsius = random.normal(14, 7, 150)
     days = 1 + 0.006 * parts + 0.7 * hours - 0.03 * celsius + random.normal(0, 0.7, 150)
     return {
         "parts": parts,
@@ -86,13 +90,15 @@ def _plots(random: Random) -> Columns:
 
 def _study(random: Random) -> Columns:
     noise, reading, exercises = random.normal(0, 1, (3, 15))
-    reading, exercises = (10 + 3 * reading).round(), (10 + 3 * exercises).round()
+    reading = (10 + 3 * reading).round()
+    exercises = (10 + 3 * exercises).round()
     mark = 40 + 1.2 * reading + 1.2 * exercises + 4 * noise
     return {"reading": reading, "exercises": exercises, "mark": mark.round()}
 
 
 def _units(random: Random) -> Columns:
-    income, rate = random.lognormal(11, 0.4, 80).round(), random.beta(2, 900, 80).round(6)
+    income = random.lognormal(11, 0.4, 80).round()
+    rate = random.beta(2, 900, 80).round(6)
     spend = 20 + 0.002 * income + 15_000 * rate + random.normal(0, 20, 80)
     return {"income": income, "click rate": rate, "spend": spend.round(2)}
 

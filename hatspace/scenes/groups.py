@@ -51,7 +51,9 @@ def draw_groups(study: Study, concealed: bool) -> Picture:
     if not concealed:
         overall = study.problem.ones @ study.problem.y / study.problem.design.samples
         picture.stroke("guess", placed(ranges[0], overall))
-        picture.stroke("fit", placed(np.arange(count)[:, None] + [-0.38, 0.38], means[:, None]))
+        picture.stroke(
+            "fit", placed(np.arange(float(count))[:, None] + [-0.38, 0.38], means[:, None])
+        )
         picture.stroke("stem", placed(across[:, None], np.column_stack([y, means[groups]])))
     picture.stroke("dot" if drawn <= 40 else "small dot", placed(across, y))
     return picture

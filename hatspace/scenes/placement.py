@@ -151,5 +151,5 @@ def _overflow(tips: Array, centre: Array) -> float:
     """By how much the tips must be drawn in towards the origin to stay on the screen."""
     seen = tips @ _HOME[:2].T
     middle = _HOME[:2] @ centre
-    room = np.maximum([1.15, 1.0] * _HALF_SCREEN + np.sign(seen) * middle, 0.1)
+    room = np.maximum(np.array([1.15, 1.0]) * _HALF_SCREEN + np.sign(seen) * middle, 0.1)
     return max(float((np.abs(seen) / room).max()), 1.0)

@@ -1,6 +1,7 @@
 """Everything that follows from a scene, each part worked out once and only when asked for."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,7 +26,6 @@ from hatspace.tables.table import Table
 from hatspace.wording import distinct_labels
 from solvers import Fit, FitError
 from solvers.arrays import Array, Indices
-from solvers.caching import cached_property
 
 if TYPE_CHECKING:
     from hatspace.diagnosis.report import Report
@@ -48,7 +48,7 @@ class Study:
     scene: Scene
     store: Store
 
-    def of(self, scene: Scene) -> "Study":
+    def of(self, scene: Scene) -> Study:
         """The study of another scene, on the same store."""
         return self if scene is self.scene else Study(scene, self.store)
 
@@ -81,7 +81,7 @@ class Study:
         return resolve(self.table, self.scene.model)
 
     @cached_property
-    def report(self) -> "Report":
+    def report(self) -> Report:
         return self._tested[0]
 
     @property
@@ -90,7 +90,7 @@ class Study:
         return self._tested[1]
 
     @cached_property
-    def _tested(self) -> tuple["Report", dict[str, str]]:
+    def _tested(self) -> tuple[Report, dict[str, str]]:
         from hatspace.diagnosis.report import make_report  # Explore starts without it.
 
         report = make_report(self.table, self.scene.model, self.scene.baseline is not None)

@@ -21,8 +21,8 @@ def sides_of(nested: Nested) -> dict[str, tuple[float, int]]:
     residual = 0.0 if problem.fits_exactly else problem.least_squares
     return {
         "tested": (nested.extra_squares, nested.df),
-        "residual": (residual, problem.spare_rows),
-        "total": (nested.extra_squares + residual, nested.df + problem.spare_rows),
+        "residual": (residual, problem.residual_df),
+        "total": (nested.extra_squares + residual, nested.df + problem.residual_df),
     }
 
 

@@ -101,7 +101,7 @@ def typed_number(text: str) -> float | None:
         return None
     try:
         value = float(Fraction(tidy) if "/" in tidy else tidy)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         value = np.nan
     if not abs(value) <= limits.LARGEST_NUMBER:
         raise InputError(f"{text!r} is not a usable number. Type one such as 2.5, -1e3 or 1/3.")

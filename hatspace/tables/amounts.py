@@ -93,13 +93,15 @@ def number_decision(column: Evidence, habits: Habits) -> Decision:
 
 
 def date_decision(column: Evidence, habits: Habits) -> Decision:
-    tally, chosen = column.tally, column.options.dates
+    tally = column.tally
+    chosen = column.options.dates
     # A column may change from 31.01.2024 to 01/31/2024, so each style has its own order.
     slashed = _order(column, Kind.DAY_FIRST, Kind.MONTH_FIRST, habits.only(*_ORDERS))
     dotted = _order(column, Kind.DOTTED_DAY_FIRST, Kind.DOTTED_MONTH_FIRST, "day-first")
     orders = {Kind.DOUBTFUL_DATE: slashed, Kind.DOTTED_DATE: dotted}
     swapped = {Kind.COMPACT, *(kind for kind, order in orders.items() if order == "month-first")}
-    remark, old = SPOKEN["date"], 100
+    remark = SPOKEN["date"]
+    old = 100
     if years := tally.short_years:
         old = first_old_year(column.name, years)
         full = [year + (1900 if year >= old else 2000) for year in years]
@@ -118,8 +120,10 @@ def date_decision(column: Evidence, habits: Habits) -> Decision:
 
 
 def duration_decision(column: Evidence) -> Decision:
-    tally, style = column.tally, column.options.durations
-    remark, question = SPOKEN["duration"], None
+    tally = column.tally
+    style = column.options.durations
+    remark = SPOKEN["duration"]
+    question = None
     if tally.count(*SHORT_CLOCKS):
         # A stopwatch drops the hours below 1:00:00, and its 45:10 is no time of day.
         style = style or ("m:ss" if tally.count(Kind.LONG_CLOCK) else None)
@@ -180,7 +184,8 @@ def _decimal_mark(column: Evidence, habits: Habits) -> str | None:
 
 def _may_be_year_first(tally: Tally) -> bool:
     """In 21-03-15, years are the part that keeps to a short run while the other fills a month."""
-    firsts, lasts = tally.leads, tally.short_years
+    firsts = tally.leads
+    lasts = tally.short_years
     if not firsts or not 1 <= min(lasts) <= max(lasts) <= 31:
         return False
     return len(lasts) > max(12, 2 * len(firsts)) and min(firsts) > 1

@@ -28,14 +28,14 @@ class Labels:
     """`names` are the levels, in their order, and those that are spelt alike stay apart."""
 
     @classmethod
-    def of(cls, cells: Sequence[object], levels: Sequence[str] | None = None) -> "Labels":
+    def of(cls, cells: Sequence[object], levels: Sequence[str] | None = None) -> Labels:
         found = (str(cell) for cell in cells if cell is not None)
         names = tuple(dict.fromkeys((*(levels or ()), *found)))
         places: dict[object, int] = {name: place for place, name in enumerate(names)}
         codes = np.array([places.get(cell, -1) for cell in cells], dtype=np.intp)
         return cls(codes, names, declared=levels is not None)
 
-    def __getitem__(self, rows: slice | Mask | Indices) -> "Labels":
+    def __getitem__(self, rows: slice | Mask | Indices) -> Labels:
         return Labels(self.codes[rows], self.names, self.crowded, self.declared)
 
     def key(self, label: str) -> str:
@@ -83,10 +83,10 @@ class Batch:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, rows: slice | Mask | Indices) -> "Batch":
+    def take(self, rows: slice | Mask | Indices) -> Batch:
         return Batch(self.rows[rows], {name: cells[rows] for name, cells in self.columns.items()})
 
-    def split(self, size: int) -> Iterator["Batch"]:
+    def split(self, size: int) -> Iterator[Batch]:
         for at in range(0, len(self), size):
             if at:
                 progress.pause()  # One batch of a model with many terms can take a minute.
@@ -103,7 +103,7 @@ class Batch:
             missing |= is_missing(self.columns[name])
         return ~missing
 
-    def without_gaps(self, names: Iterable[str]) -> "Batch":
+    def without_gaps(self, names: Iterable[str]) -> Batch:
         complete = self.complete(names)
         return self if complete.all() else self.take(complete)
 

@@ -50,7 +50,7 @@ class Typed:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, rows: slice | Indices) -> "Typed":
+    def __getitem__(self, rows: slice | Indices) -> Typed:
         return Typed(self.values[rows], self.unit, self.unknown_type)
 
 
@@ -150,7 +150,8 @@ def _parse_texts(
     numbers = found.select(pl.col("value", "rival", "short_year", "lead").cast(pl.Float64))
     values, rivals, short_years, leads = (column.to_numpy() for column in numbers)
 
-    parsed, start = {}, 0
+    parsed = {}
+    start = 0
     for name, (codes, distinct) in coded.items():
         own = slice(start, start + len(distinct))
         start = own.stop

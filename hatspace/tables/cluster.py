@@ -51,7 +51,7 @@ def open_dask_frame(frame: Any, options: ReadOptions) -> Source:
             return len(partition), batch.take(np.arange(min(len(batch), HEAD_ROWS))), found
 
         places = range(len(partitions))
-        results = dask.compute(*map(dask.delayed(survey), partitions, places))
+        results = dask.compute(*map(dask.delayed(survey), partitions, places, strict=True))
         sizes, heads, surveys = zip(*results, strict=True)
         lines_before[:] = itertools.accumulate(sizes, initial=0)
         starts = list(itertools.accumulate((found.rows for found in surveys), initial=0))

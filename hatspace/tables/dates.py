@@ -17,8 +17,10 @@ _TIME = (
     r" ?(?:z|utc|gmt)?(?:(?<east>[+-])(?<zone_hour>\d\d):?(?<zone_minute>\d\d)?)?)?$"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_YEAR, _DAY = r"(?<year>\d{4}|\d\d)", r"(?<day>\d\d?)(?:st|nd|rd|th)?"
-_MONTH, _NO_DAY = r"(?<month>\d\d?)", "(?<day>)"
+_YEAR = r"(?<year>\d{4}|\d\d)"
+_DAY = r"(?<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH = r"(?<month>\d\d?)"
+_NO_DAY = "(?<day>)"
 MONTH_NAME = (
     rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|z)?\.?"
 )
@@ -90,7 +92,8 @@ def _one_order(parts: pl.DataFrame) -> pl.DataFrame:
 
 def _either_order(parts: pl.DataFrame) -> pl.DataFrame:
     parts = parts.with_columns(by_day=_days("day", "month"), by_month=_days("month", "day"))
-    by_day, by_month = pl.col("by_day"), pl.col("by_month")
+    by_day = pl.col("by_day")
+    by_month = pl.col("by_month")
     is_dotted = pl.col("dot").is_not_null()
     return parts.select(
         kind=first_kind(

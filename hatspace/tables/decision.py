@@ -51,7 +51,8 @@ def decide(
 
 
 def _decide(column: Evidence, habits: Habits) -> Decision:
-    tally, wishes = column.tally, column.wishes
+    tally = column.tally
+    wishes = column.wishes
     if tally.unit:
         return Decision(Amounts(unit=tally.unit), SPOKEN[tally.unit])
     if tally.unknown_type:
@@ -79,7 +80,8 @@ def _taken(tally: Tally, decision: Decision) -> int:
 
 def _amounts_or_codes(column: Evidence, amounts: Decision) -> Decision:
     """Whether the cells that are no amounts are strays, or show the column to be labels."""
-    tally, reading = column.tally, amounts.reading
+    tally = column.tally
+    reading = amounts.reading
     assert isinstance(reading, Amounts)
     read = {shape for shape in tally.counts if reading.takes(shape)}
     odd = {shape for shape in tally.counts.keys() - read if shape.kind not in _SILENT}
@@ -145,7 +147,8 @@ def _answer_lists(tally: Tally) -> list[list[int]]:
 def _lists_or_decimals(
     column: Evidence, lists: list[list[int]], numbers: Decision, habits: Habits
 ) -> Decision:
-    tally, mark = column.tally, column.options.decimal or habits.decimal
+    tally = column.tally
+    mark = column.options.decimal or habits.decimal
     factor = factor_decision(column, "holds lists of answers, each read as one level")
     if tally.count(Kind.WORD):
         return factor  # 1,2,3 is no number.

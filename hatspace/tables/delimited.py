@@ -256,7 +256,9 @@ def _has_padded_number(block: bytes, separator: bytes) -> bool:
     octets = np.frombuffer(b"\n" + block, np.uint8)
     for start in range(0, len(octets), _CACHED_BYTES):
         part = octets[start : start + _CACHED_BYTES + 2]
-        before, first, second = part[:-2], part[1:-1], part[2:]
+        before = part[:-2]
+        first = part[1:-1]
+        second = part[2:]
         starts = (before == separator[0]) | (before <= ord('"'))  # Or a space or line end.
         if (starts & (first == ord("0")) & (second - np.uint8(ord("0")) < 10)).any():
             return True
@@ -277,7 +279,8 @@ def _separator(start: bytes) -> bytes:
 
     scores = {separator: agreement(separator) for separator in (*_SEPARATORS, b" ")}
     best = max(_SEPARATORS, key=lambda separator: scores[separator][0])
-    (rows, size), (spaced_rows, spaced_size) = scores[best], scores[b" "]
+    (rows, size) = scores[best]
+    (spaced_rows, spaced_size) = scores[b" "]
     # A title may have as many words as the table has columns, so one more row proves nothing.
     is_lined_up = best == b"\t" and spaced_rows > rows + (spaced_size == size)
     return b" " if is_lined_up or spaced_rows > 2 * rows else best

@@ -22,7 +22,8 @@ commonest."""
 
 
 def factor_decision(column: Evidence, remark: str | None = None) -> Decision:
-    tally, wishes = column.tally, column.wishes
+    tally = column.tally
+    wishes = column.wishes
     if tally.texts is None:
         return Decision(Factor(crowded=True), remark)
     gaps = set(tally.texts_of({Kind.GAP})) - {"", *wishes.missing}

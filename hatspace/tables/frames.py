@@ -26,7 +26,8 @@ _FEWEST_BATCH_ROWS = 4096
 def open_frame(data: Any, options: ReadOptions) -> Source:
     names, columns = frame_columns(data)
     header = name_columns(dict(enumerate(names)), options)
-    rows, step = len(columns[0]), batch_rows(header)
+    rows = len(columns[0])
+    step = batch_rows(header)
     for name, column in zip(names, columns, strict=True):
         if len(column) != rows:
             raise InputError(

@@ -65,13 +65,15 @@ def find_header(rows: Sequence[Row], options: ReadOptions, is_from_r: bool = Fal
     else:
         place = options.header - 1 if options.header else None
 
-    notes, split = [], None
+    notes = []
+    split = None
     if place is None:
         first_row = data if numeric else filled[0]
         names = [f"column_{column + 1}" for column in range(max(used, default=0) + 1)]
         notes.append(UNNAMED)
     else:
-        names, first_row = rows[place], place + 1
+        names = rows[place]
+        first_row = place + 1
         for below in (row for row in above if row > place):
             if not _describes(rows[below], numeric):
                 break
@@ -105,7 +107,8 @@ def name_columns(given: dict[int, str], options: ReadOptions) -> Header:
     header = Header({}, 0)
     taken = set(tidy.values())
     for at in tidy:
-        name, reason = tidy[at], None
+        name = tidy[at]
+        reason = None
         if _INDEX_NAME.fullmatch(name):
             reason = "it is an unnamed index" if name or not header.names else "it has no name"
             name = name or distinct(f"column_{at + 1}", taken)
@@ -157,7 +160,8 @@ def is_value(cell: str) -> bool:
 
 
 def distinct(name: str, taken: set[str]) -> str:
-    candidate, number = name, 1
+    candidate = name
+    number = 1
     while candidate in taken:
         number += 1
         candidate = f"{name} ({number})"

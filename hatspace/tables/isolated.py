@@ -26,7 +26,7 @@ _START = "import sys; sys.path[:] = sys.argv[1:]; from hatspace.tables.isolated 
 
 def run_isolated(
     work: Callable[..., Iterable[Any]], arguments: tuple[Any, ...], memory: int | None, crash: str
-) -> Generator[Any, None, None]:
+) -> Generator[Any]:
     """What `work(*arguments)` yields. `crash` is the message if the process dies instead."""
     import psutil
 
@@ -82,12 +82,13 @@ def _listen(pipe: IO[bytes], messages: queue.Queue[tuple[str, Any]]) -> None:
     try:
         while True:
             messages.put(pickle.load(pipe))
-    except (EOFError, pickle.UnpicklingError):
+    except EOFError, pickle.UnpicklingError:
         messages.put(("error", None))
 
 
 def main() -> None:
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    requests = sys.stdin.buffer
+    replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not fall among the replies.
 
     def send(kind: str, content: Any = None) -> None:

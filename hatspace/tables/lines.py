@@ -35,7 +35,8 @@ def _unpacked(path: Path, stage: str) -> Iterator[bytes]:
     """The file's bytes in blocks, through gzip if it is packed."""
     with path.open("rb") as packed:
         file = gzip.GzipFile(fileobj=packed) if packed.peek(2).startswith(GZIP_START) else packed
-        wanted, size = _FIRST_BLOCK, path.stat().st_size
+        wanted = _FIRST_BLOCK
+        size = path.stat().st_size
         while block := file.read(wanted):
             progress.report(stage, packed.tell() / size)
             yield block
@@ -56,11 +57,13 @@ def line_blocks(path: Path, encoding: str) -> Iterator[bytes]:
     """Each ends with a line, and only the last may lack its line end."""
     decoder = codecs.getincrementaldecoder(encoding)()
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
-    rest, is_first = b"", True
+    rest = b""
+    is_first = True
     for raw in _unpacked(path, "Reading"):
         block = rest + (raw if is_utf8 else decoder.decode(raw).encode())
         if is_first:
-            block, is_first = block.removeprefix(codecs.BOM_UTF8), False
+            block = block.removeprefix(codecs.BOM_UTF8)
+            is_first = False
         # A last CR may be half of a CRLF.
         end = 1 + (block.rfind(b"\n") if b"\n" in block else block.rfind(b"\r", 0, -1))
         rest = block[end:]
@@ -148,7 +151,8 @@ def _checked(block: bytes) -> bytes:
         block = block.replace(b"\r", b"") if is_crlf else re.sub(rb"\r\n?", b"\n", block)
     # A line past the limit must cover one of these places.
     for place in range(0, len(block), limits.LINE_CHARACTERS):
-        start, end = block.rfind(b"\n", 0, place) + 1, block.find(b"\n", place)
+        start = block.rfind(b"\n", 0, place) + 1
+        end = block.find(b"\n", place)
         _refuse_long(block[start : end if end >= 0 else None])
     return block
 

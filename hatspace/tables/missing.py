@@ -51,7 +51,7 @@ class Extremes:
     """Where each code first stands."""
 
     @classmethod
-    def of(cls, values: Column, profile: Profile, lines: Indices) -> "Extremes":
+    def of(cls, values: Column, profile: Profile, lines: Indices) -> Extremes:
         if isinstance(values, Labels):
             return cls()
         # A code between other values cannot lie outside them, so it need not be counted.
@@ -68,7 +68,7 @@ class Extremes:
             high = float(np.fmax.reduce(values, initial=-np.inf))
         return cls(low, high, profile.present, codes, firsts)
 
-    def __add__(self, other: "Extremes") -> "Extremes":
+    def __add__(self, other: Extremes) -> Extremes:
         return Extremes(
             min(self.low, other.low),
             max(self.high, other.high),
@@ -87,7 +87,8 @@ class Extremes:
         return [*filter(self._is_far, self.outside)]
 
     def _is_far(self, code: float) -> bool:
-        span, gap = self.high - self.low, max(self.low - code, code - self.high)
+        span = self.high - self.low
+        gap = max(self.low - code, code - self.high)
         if abs(code) < 99 and self.codes[code] == 1:
             return False  # Alone, 88 or −8 is as likely to be an outlier.
         if code > 0:

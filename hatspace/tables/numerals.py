@@ -23,7 +23,9 @@ DOUBTFUL_NUMBER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 def read_plain(text: pl.Series) -> pl.DataFrame:
     """Bare float literals, which are most cells and need no taking apart."""
-    digits, value, days = pl.col("text"), pl.col("value"), pl.col("days")
+    digits = pl.col("text")
+    value = pl.col("value")
+    days = pl.col("days")
     has_point = digits.str.contains(".", literal=True)
     kind = first_kind(
         (value.is_nan(), Kind.GAP),
@@ -48,7 +50,9 @@ def read_plain(text: pl.Series) -> pl.DataFrame:
 def read_numerals(text: pl.Series) -> pl.DataFrame:
     """A doubtful mark is decimal in `value`, and marks thousands in `rival`."""
     parts = _split(text)
-    digits, above, below = pl.col("digits"), pl.col("above"), pl.col("below")
+    digits = pl.col("digits")
+    above = pl.col("above")
+    below = pl.col("below")
     # Halves to sixteenths may be top-heavy. Other such pairs are dates, scores or pressures.
     is_fraction = below.is_in(_HALVINGS) | ((above <= below) & below.is_in(_OTHER_PARTS))
     parts = parts.with_columns(
@@ -56,7 +60,8 @@ def read_numerals(text: pl.Series) -> pl.DataFrame:
         by_comma=_value(",", "."),
         fraction=pl.when(is_fraction).then(pl.col("units").fill_null(0) + above / below),
     )
-    by_point, by_comma = pl.col("by_point"), pl.col("by_comma")
+    by_point = pl.col("by_point")
+    by_comma = pl.col("by_comma")
     has_point = digits.str.contains(".", literal=True)
     has_comma = digits.str.contains(",", literal=True)
     doubtful = by_point != by_comma
@@ -99,7 +104,8 @@ def _value(mark: str, grouping: str) -> pl.Expr:
     """Null unless the digits are well formed for this decimal mark."""
     groups = f"[{grouping}' ]"
     whole = rf"\d*|[1-9]\d{{0,2}}(?:{groups}\d{{2,3}})*{groups}\d{{3}}"
-    digits, exponent = pl.col("digits"), pl.col("exponent")
+    digits = pl.col("digits")
+    exponent = pl.col("exponent")
     # Nobody groups thousands before an exponent.
     well_formed = digits.str.contains(rf"^(?:{whole})(?:[{mark}]\d*)?$") & (
         exponent.is_null() | ~digits.str.contains(groups)

@@ -32,7 +32,7 @@ class Profile:
     """The levels, where the source or the user has declared them."""
 
     @classmethod
-    def of(cls, column: Column) -> "Profile":
+    def of(cls, column: Column) -> Profile:
         if isinstance(column, Labels):
             counts = Counter(column.counts())
             present = counts.total()
@@ -54,7 +54,7 @@ class Profile:
             exact=float(values[0]).is_integer() and bool(is_exact(values)),
         )
 
-    def __add__(self, other: "Profile") -> "Profile":
+    def __add__(self, other: Profile) -> Profile:
         spellings = self.spellings + other.spellings
         crowded = self.crowded or other.crowded or len(spellings) > 5 * limits.LEVELS
         return Profile(

@@ -69,7 +69,7 @@ def _read_here(path: Path, options: ReadOptions, used: Used) -> Table:
     return read_source(_open(path, options, used), options, used)
 
 
-def _open(path: Path, options: ReadOptions, used: Used) -> "Source":
+def _open(path: Path, options: ReadOptions, used: Used) -> Source:
     kind = file_format(path)
     if kind == "Parquet":
         from hatspace.tables.parquet import open_parquet

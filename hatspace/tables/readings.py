@@ -66,7 +66,7 @@ class Factor:
             gaps = np.array([shape.kind == Kind.GAP for shape in cells.shapes])
             return Labels(-gaps[cells.shape_codes][cells.codes].astype(np.intp), ("…",), True)
         kinds = (cells.shapes[place].kind for place in cells.shape_codes)
-        labels = Labels.of([*map(self.label, cells.texts, kinds)], self.levels)
+        labels = Labels.of([*map(self.label, cells.texts, kinds, strict=True)], self.levels)
         return labels[cells.codes]
 
 

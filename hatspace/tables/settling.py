@@ -128,7 +128,8 @@ def _skimmed(survey: Survey, decisions: Mapping[str, Decision]) -> bool:
 
 
 def _wishes(names: list[str], options: ReadOptions) -> dict[str, Wishes]:
-    factors, numbers = find_names(names, options.factors), find_names(names, options.numbers)
+    factors = find_names(names, options.factors)
+    numbers = find_names(names, options.numbers)
     if both := sorted(set(factors) & set(numbers)):
         raise InputError(f"{listed(map(repr, both))} cannot be both a factor and numbers.")
 
@@ -140,7 +141,8 @@ def _wishes(names: list[str], options: ReadOptions) -> dict[str, Wishes]:
                 codes[name] += (code.strip(),)
         return codes
 
-    missing, kept = by_column(options.missing), by_column(options.not_missing)
+    missing = by_column(options.missing)
+    kept = by_column(options.not_missing)
     return {
         name: Wishes(name in factors, name in numbers, missing[name], kept[name]) for name in names
     }
@@ -160,7 +162,8 @@ def _questions(
 
 
 def _code_question(name: str, code: float, survey: Survey, source: Source) -> AmbiguousError:
-    found, shown = survey.extremes[name], f"{code:.7g}"
+    found = survey.extremes[name]
+    shown = f"{code:.7g}"
     # One answer serves every column, unless the code could be a true value in another.
     could_be_true = any(
         other.low <= code <= other.high or (code in other.codes and code not in other.far_codes())
@@ -185,7 +188,8 @@ def _column_notes(decisions: Mapping[str, Decision], survey: Survey, source: Sou
         f"Column {name!r} {found.remark}." for name, found in decisions.items() if found.remark
     ]
     for name, decision in decisions.items():
-        reading, tally = decision.reading, survey.tallies[name]
+        reading = decision.reading
+        tally = survey.tallies[name]
         if not isinstance(reading, Amounts):
             continue
         strays = {x for x in tally.counts if x.kind != Kind.GAP and not reading.takes(x)}

@@ -89,7 +89,9 @@ def _body(runs: Iterator[Rows], header: Header, notes: list[str]) -> Iterator[Ro
             notes.append(
                 f"The file is cut off partway through row {lines[-1]:,}, which was left out."
             )
-            cells, lines, end = cells[:-1], lines[:-1], end - 1
+            cells = cells[:-1]
+            lines = lines[:-1]
+            end = end - 1
         if end:
             yield from held
             held.clear()

@@ -47,7 +47,7 @@ class Survey:
         start, line = jumps[jumps[:, 0] <= row][-1]
         return int(line + row - start)
 
-    def __add__(self, later: "Survey") -> "Survey":
+    def __add__(self, later: Survey) -> Survey:
         if not self.rows or not later.rows:
             return self if self.rows else later
         moved = (found._replace(row=self.rows + found.row) for found in later.called)
@@ -123,7 +123,8 @@ def local_sweep(grids: Callable[[Tallies], Iterator[Grid]], in_memory: bool = Fa
 
     def sweep(converter: Converter) -> tuple[Table, Survey]:
         kept: Spool | list[Batch] = [] if in_memory else Spool()
-        survey, head = Survey(), None
+        survey = Survey()
+        head = None
         so_far: dict[str, Tally] = {}
         for grid in grids(so_far):
             batch, found = converter.survey(grid, survey.rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from hatspace.tables.batch import Batch, stacked
 from hatspace.tables.profile import Profiles, add_profiles, profile_batch
 from hatspace.tables.spool import Spool
 
-Result = TypeVar("Result")
 Runner = Callable[[Callable[[Batch], Any]], Iterator[Any]]
 """Applies a function to every batch in order, here or on a cluster."""
 
@@ -28,7 +27,7 @@ class Table:
     """What reading left out or assumed."""
     set_aside: dict[str, str] = field(default_factory=dict)
     """Columns that are no features unless asked for, and why."""
-    parts: tuple["Table", ...] = ()
+    parts: tuple[Table, ...] = ()
     """Tables that together have the same rows, gaps and labels, and may have counted them."""
     name: str = ""
     """The file's name without its folder. A frame has none."""
@@ -36,7 +35,7 @@ class Table:
     """If it came from a workbook, the sheets of that, with its own first."""
 
     @classmethod
-    def of(cls, batches: Iterable[Batch], store: Spool | list[Batch] | None = None) -> "Table":
+    def of(cls, batches: Iterable[Batch], store: Spool | list[Batch] | None = None) -> Table:
         kept = Spool() if store is None else store
         columns: Profiles = {}
         head = None
@@ -56,7 +55,7 @@ class Table:
         """In bytes."""
         return 8 * self.rows * (len(self.columns) + 1)
 
-    def map(self, work: Callable[[Batch], Result], stage: str) -> Iterator[Result]:
+    def map[Result](self, work: Callable[[Batch], Result], stage: str) -> Iterator[Result]:
         done = 0
         for rows, result in self.run(lambda batch: (len(batch), work(batch))):
             done += rows

@@ -45,11 +45,12 @@ class Tally:
     """Some cell needs its third decimal, as 1.253 does and 1.250 does not."""
 
     @classmethod
-    def of(cls, cells: Cells, lines: Indices) -> "Tally":
+    def of(cls, cells: Cells, lines: Indices) -> Tally:
         if isinstance(cells, Typed):
             return _typed_tally(cells, lines)
         row_shapes = cells.shape_codes[cells.codes]
-        by_shape, sizes = np.argsort(row_shapes, kind="stable"), np.bincount(row_shapes)
+        by_shape = np.argsort(row_shapes, kind="stable")
+        sizes = np.bincount(row_shapes)
         ends = sizes.cumsum()
         counts: Counter[Shape] = Counter()
         examples: dict[Shape, list[Cell]] = {}
@@ -82,7 +83,7 @@ class Tally:
             has_thousandths=cells.texts.str.contains(r"[.,]\d\d[1-9]\b").any(),
         )
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         texts = None if self.texts is None or other.texts is None else self.texts + other.texts
         examples = {
             shape: (self.examples.get(shape, []) + other.examples.get(shape, []))[:EXAMPLES]

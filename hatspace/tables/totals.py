@@ -63,7 +63,9 @@ def summary_lines(
         beside = (near for near in (at - 1, at + 1) if 0 <= near < len(called) and proven[near])
         proven[at] |= any(abs(called[near].row - called[at].row) == 1 for near in beside)
 
-    doubtful, notes, has_totals = [], [], proven.any()
+    doubtful = []
+    notes = []
+    has_totals = proven.any()
     for label, places in by_label.items():
         if proven[places[0]]:
             continue
@@ -142,7 +144,8 @@ class _Rows:
             return cells[is_called], int(runs[0]), sums, counts, ends
 
         sums, counts = np.zeros((2, len(called) + 2, len(names)))
-        values, all_ends = [], []
+        values = []
+        all_ends = []
         for cells, run, run_sums, run_counts, ends in table.map(gather, "Checking totals"):
             sums[run + 1 : run + 1 + len(run_sums)] += run_sums
             counts[run + 1 : run + 1 + len(run_sums)] += run_counts
@@ -150,7 +153,8 @@ class _Rows:
             all_ends.append(ends)
         self._values = np.concatenate(values)
         # Entry k covers the other rows above called row k - 1. The last covers them all.
-        self._sums, self._counts = sums.cumsum(0), counts.cumsum(0)
+        self._sums = sums.cumsum(0)
+        self._counts = counts.cumsum(0)
         self._filled_runs = np.flatnonzero(counts.any(axis=1))
         self._low = np.fmin.reduce(np.concatenate(all_ends))
         self._high = np.fmax.reduce(np.concatenate(all_ends))
@@ -160,7 +164,8 @@ class _Rows:
 
         `previous` is the place of the last row with the same label, or −1.
         """
-        values, end = self._values, len(self._sums) - 1
+        values = self._values
+        end = len(self._sums) - 1
         at = 1 + np.arange(len(values))
         filled = np.array([1, *self._filled_runs, end])
         above = filled[np.searchsorted(filled[:-1], at, "right") - 1] - 1

@@ -85,7 +85,8 @@ class _Sheet:
             # or in 1904 if the workbook counts from then.
             seconds = self._as("duration")[text.name].dt.total_milliseconds() / 1000
             return ("PT" + seconds.cast(pl.String) + "S").fill_null(text).alias(text.name)
-        numbers, shown = self._as("float")[text.name], text.cast(pl.Float64, strict=False)
+        numbers = self._as("float")[text.name]
+        shown = text.cast(pl.Float64, strict=False)
         # Its text stops at nine decimals.
         cut = shown != numbers
         doubtful = text.str.contains(DOUBTFUL_NUMBER)

@@ -61,9 +61,11 @@ class Guard:
         return None
 
     def _foreign(self, headers: Headers) -> tuple[int, str] | None:
-        host, origin = headers.get("host", ""), headers.get("origin")
+        host = headers.get("host", "")
+        origin = headers.get("origin")
         try:
-            name, source = urlsplit(f"//{host}").hostname or "", urlsplit(origin or "")
+            name = urlsplit(f"//{host}").hostname or ""
+            source = urlsplit(origin or "")
         except ValueError:
             return 400, "The Host or Origin header is malformed."
         # Another site can point a name of its own at this machine, but never an address.

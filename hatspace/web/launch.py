@@ -45,7 +45,8 @@ def launch(
     block: bool | None = None,
     lessons: Mapping[str, str] | None = None,
 ) -> RunningApp:
-    listener, prefix = _listen(host, port), tidy_prefix(prefix)
+    listener = _listen(host, port)
+    prefix = tidy_prefix(prefix)
     bound, port = listener.getsockname()[:2]
     is_inline = notebooks.in_notebook() and not block
     on_hub = notebooks.hub_prefix(port) if is_inline else None

@@ -34,7 +34,8 @@ class _TimedConversation(Conversation):
 
 async def converse(socket: WebSocket, site: Site, workers: Workers) -> None:
     await socket.accept()
-    conversation, tab = _TimedConversation(site), socket.query_params.get("tab") or token_hex()
+    conversation = _TimedConversation(site)
+    tab = socket.query_params.get("tab") or token_hex()
     outbox: asyncio.Queue[Any] = asyncio.Queue()
 
     async def tell_progress() -> None:

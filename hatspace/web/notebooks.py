@@ -54,7 +54,8 @@ def show(url: str, path_on_hub: str | None) -> None:
             tag("p", text, " ", tag("a", "Try the app anyway.", href=address, target="_blank"))
         ]
     else:
-        text, style = address, "width:100%;height:760px;border:0"
+        text = address
+        style = "width:100%;height:760px;border:0"
         frame = tag("iframe", src=address, title="Hatspace", allow="fullscreen", style=style)
         remark = f"If the frame stays empty, your browser cannot reach the kernel at {address}."
         parts = [frame] if path_on_hub else [frame, tag("small", remark)]

@@ -19,7 +19,8 @@ Plain = Annotated[dict[str, Any], Body()]
 
 
 def api_routes(site: Site, workers: Workers) -> APIRouter:
-    router, uploads = APIRouter(), Uploads(site, workers)
+    router = APIRouter()
+    uploads = Uploads(site, workers)
 
     @router.websocket("/socket")
     async def socket(socket: WebSocket) -> None:

@@ -39,7 +39,9 @@ def create_server(
     prefix_is_secret: bool = False,
     lessons: Mapping[str, str] | None = None,
 ) -> FastAPI:
-    prefix, store, scene = tidy_prefix(prefix), Store(), example_scene()
+    prefix = tidy_prefix(prefix)
+    store = Store()
+    scene = example_scene()
     if opening is not None:
         scene = scene_of(opening.name, opening.table, opening.model, store, pinned=True)
         # The first pass comes before the page. If there is no fit, the page says why.
@@ -52,7 +54,8 @@ def create_server(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        sweeper, usual = asyncio.create_task(_sweep(site)), sys.getswitchinterval()
+        sweeper = asyncio.create_task(_sweep(site))
+        usual = sys.getswitchinterval()
         # numpy gives up the interpreter lock many times a frame. Beside a busy thread, each
         # wait for it would take the usual 5 ms, and a drag would stall.
         sys.setswitchinterval(0.0002)

@@ -35,7 +35,8 @@ class Uploads:
     async def receive(self, request: Request) -> dict[str, Any]:
         if int(request.headers["content-length"]) > limits.UPLOAD_BYTES:
             raise InputError(reading.TOO_LARGE)
-        query, size = request.query_params, 0
+        query = request.query_params
+        size = 0
         try:
             with tempfile.TemporaryDirectory(
                 prefix="hatspace-", ignore_cleanup_errors=True
@@ -58,8 +59,10 @@ class Uploads:
             self._bytes_on_disk -= size
 
     def _read(self, path: Path, query: QueryParams) -> dict[str, Any]:
-        store, tab = self._site.store, query.get("tab") or None
-        name, options = shortened(query.get("name", "Your data"), 80), _options(query)
+        store = self._site.store
+        tab = query.get("tab") or None
+        name = shortened(query.get("name", "Your data"), 80)
+        options = _options(query)
         try:
             if is_lesson_name(query.get("name", "")):
                 return opened_lesson(self._site, path, name)

@@ -6,13 +6,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from hatspace import limits, progress
 from hatspace.errors import InputError
-
-Result = TypeVar("Result")
 
 _REPORT_SECONDS = 0.25
 _SILENT_SECONDS = 0.7
@@ -33,10 +31,14 @@ class Workers:
         self._shares: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._latest: WeakValueDictionary[tuple[str, str], threading.Event] = WeakValueDictionary()
 
-    async def run(self, tab: str, work: Callable[[], Result], purpose: str | None = None) -> Result:
+    async def run[Result](
+        self, tab: str, work: Callable[[], Result], purpose: str | None = None
+    ) -> Result:
         """It stops if its task is cancelled, or if the tab asks again with the same purpose."""
-        loop, stop = asyncio.get_running_loop(), threading.Event()
-        last_report, shown = time.monotonic(), False
+        loop = asyncio.get_running_loop()
+        stop = threading.Event()
+        last_report = time.monotonic()
+        shown = False
         if purpose is not None:
             if earlier := self._latest.get((tab, purpose)):
                 earlier.set()
@@ -81,7 +83,7 @@ class Workers:
             if shown:
                 tell(None)
 
-    async def _in_thread(self, tab: str, work: Callable[[], Result]) -> Result:
+    async def _in_thread[Result](self, tab: str, work: Callable[[], Result]) -> Result:
         """Unlike a pool's threads, these do not hold up the end of the process."""
         loop = asyncio.get_running_loop()
         outcome: asyncio.Future[Result] = loop.create_future()

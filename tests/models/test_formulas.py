@@ -67,7 +67,7 @@ def test_random_formulas_agree_with_statsmodels(seed):
     if has_main_effects:
         fit = smf.wls(theirs, frame, weights=frame.w if weights else 1.0).fit()
         assert_same_coefficients(report, fit)
-        assert report.problem.spare_rows == fit.df_resid
+        assert report.problem.residual_df == fit.df_resid
         assert report.to_dict(True)["fitted"] == pytest.approx(fit.fittedvalues.to_numpy())
 
 

@@ -93,5 +93,7 @@ def test_the_long_run_effect_on_fertility(cli):
     formula = "gfr ~ pe + pe_1 + pe_2 + ww2 + pill"
     file = reference.path("real", "fertil3.csv")
     output = cli("diagnose", file, "--formula", formula, "--test", "pe + pe_1 + pe_2 = 0")[1]
-    assert "Well determined, in coefficients: pe + pe_1 + pe_2 = 0.101 ± 0.030" in " ".join(output.split())
+    assert "Well determined, in coefficients: pe + pe_1 + pe_2 = 0.101 ± 0.030" in " ".join(
+        output.split()
+    )
     assert output.count("0.101 ± 0.030") == 2

@@ -1,7 +1,7 @@
 import numpy as np
-import orjson
 from dash.development.base_component import Component
 
+from hatspace import compact_json
 from hatspace.lessons.stepping import ALL_ACTIONS
 from hatspace.models.model import Model
 from hatspace.pages.explore.frames import frame_of
@@ -36,11 +36,11 @@ def simulated(rows, features=3, seed=0):
 def after(study, kind, **arguments):
     """Through JSON, as the scene goes to the browser and back."""
     scene = apply(study, {"type": kind, **arguments}, ALL_ACTIONS)
-    return study.of(scene_from(orjson.loads(orjson.dumps(plain_scene(scene)))))
+    return study.of(scene_from(compact_json.loads(compact_json.dumps(plain_scene(scene)))))
 
 
 def drawn(study, page="explore"):
-    return orjson.loads(orjson.dumps(frame_of(study, page)))
+    return compact_json.loads(compact_json.dumps(frame_of(study, page)))
 
 
 def elements(tree):

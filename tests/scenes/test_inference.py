@@ -3,12 +3,12 @@
 import re
 
 import numpy as np
-import orjson
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
+from hatspace import compact_json
 from hatspace.pages.explore.frames import answer_drag
 from tests.scenes.helpers import (
     after,
@@ -214,7 +214,7 @@ def test_one_way_anova_draws_the_group_means():
 
 def test_a_statisticians_notation_leaves_no_other_symbol_and_no_name_changed():
     def said(study):
-        frame = orjson.loads(
+        frame = compact_json.loads(
             answer_drag(
                 study,
                 {"action": {"type": "set_notation", "value": "statistics"}, "page": "lessons"},

@@ -3,12 +3,11 @@
 import re
 
 import numpy as np
-import orjson
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hatspace import InputError
+from hatspace import InputError, compact_json
 from hatspace.pages.diagnose import page as diagnose
 from hatspace.pages.explore import page as explore
 from hatspace.pages.solvers import advice, descent, race
@@ -37,7 +36,7 @@ def assert_drawable(study):
         places += [rod["ends"] for rod in picture["rods"]] + [
             each["at"] for each in picture["labels"] + picture["handles"]
         ]
-        assert b"null" not in orjson.dumps(places)
+        assert b"null" not in compact_json.dumps(places)
     assert not re.search(
         r"\bnan\b", words([*explore.render(viewed(study)).values()]), re.IGNORECASE
     )

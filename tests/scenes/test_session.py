@@ -2,10 +2,9 @@
 
 import io
 
-import orjson
 import pytest
 
-from hatspace import InputError
+from hatspace import InputError, compact_json
 from hatspace.models.model import Model
 from hatspace.pages import history
 from hatspace.pages.diagnose import page as diagnose
@@ -55,7 +54,9 @@ class Tab:
 
     @property
     def stores(self):
-        return orjson.loads(orjson.dumps([self.session.now["scene"], self.session.history]))
+        return compact_json.loads(
+            compact_json.dumps([self.session.now["scene"], self.session.history])
+        )
 
     @property
     def scene(self):
@@ -96,7 +97,9 @@ def test_the_history_stays_small(tab):
     for value in range(history.UNDO_DEPTH + 5):
         tab.do("toggle", name="twice") if value % 20 else tab.type(value)
     assert len(tab.session.steps["undo"]) == history.UNDO_DEPTH
-    assert len(orjson.dumps(tab.session.steps)) < 10 * len(orjson.dumps(tab.session.now["scene"]))
+    assert len(compact_json.dumps(tab.session.steps)) < 10 * len(
+        compact_json.dumps(tab.session.now["scene"])
+    )
 
 
 def test_reset_outlives_a_reload_and_follows_undo(tab):

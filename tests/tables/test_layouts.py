@@ -59,7 +59,7 @@ def test_summary_rows_are_left_out(saved, rows):
 
 def test_a_level_called_average_or_total_stays(saved):
     labels = ["Good", "Average", "Total loss"] * 4
-    table = read_table(saved("\n".join(["a,x,y", *map(row, labels, VALUES), ""])))
+    table = read_table(saved("\n".join(["a,x,y", *map(row, labels, VALUES, strict=False), ""])))
     assert (table.rows, table.notes) == (12, ())
 
 

@@ -63,7 +63,8 @@ def _formula(study: Study) -> list[Component]:
 
 
 def _rare_choices(study: Study, labels: dict[str, str]) -> Component:
-    model, columns = study.model, study.table.columns
+    model = study.model
+    columns = study.table.columns
     straight = [
         (name, labels[name])
         for name in model.features or ()
@@ -122,7 +123,8 @@ def _roles(model: Model) -> dict[str, list[str]]:
 
 
 def _feature(study: Study, name: str, label: str, roles: list[str] | None) -> Component:
-    profile, unusable = study.table.columns[name], study.table.why_unusable(name)
+    profile = study.table.columns[name]
+    unusable = study.table.why_unusable(name)
     parts = [checkbox(label, {"type": "toggle_feature", "column": name}, bool(roles))]
     remark = None
     if degree := dict(study.model.degrees).get(name):

@@ -88,9 +88,12 @@ def render_rows(view: View) -> Shown:
 
 
 def _on_the_fit(view: View) -> Shown:
-    report, study, palette = view.study.report, diagnosed(view.study), view.palette
+    report = view.study.report
+    study = diagnosed(view.study)
+    palette = view.palette
     flips, coefficients, fitted = shake_view(study, report, palette)
-    comparison, tables = compare(study), listings(report)
+    comparison = compare(study)
+    tables = listings(report)
     shown: Shown = {
         "findings.children": _findings(view.study),
         "remedies.children": remedies_panel(view.study),

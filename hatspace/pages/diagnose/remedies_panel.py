@@ -12,10 +12,12 @@ from hatspace.wording import distinct_labels
 
 
 def remedies_panel(study: Study) -> list[Component]:
-    scene, problem = study.scene, study.problem
+    scene = study.scene
+    problem = study.problem
     most = problem.span.rank - problem.has_intercept
     components = {"type": "use_components", "value": tuned_components(problem)}
-    unscaled, unshrunk = {"type": "rescale", "value": "none"}, {"type": "use_least_squares"}
+    unscaled = {"type": "rescale", "value": "none"}
+    unshrunk = {"type": "use_least_squares"}
     parts: list[Component] = [html.H2("Remedies")]
     for scaling in ("centre", "standardise"):
         rescale = {"type": "rescale", "value": scaling}
@@ -46,7 +48,8 @@ def _changed_features(study: Study) -> list[Component]:
     """How the features differ from before the first remedy."""
     if (baseline := study.scene.baseline) is None:
         return []
-    before, now = baseline.model.features or (), study.plan.features
+    before = baseline.model.features or ()
+    now = study.plan.features
     combined = dict(study.model.combined)
     members = {member for group in combined.values() for member in group}
     changes = {name: "Dropped" for name in before if name not in (*now, *members)}

@@ -22,7 +22,9 @@ _NAMED_PATHS = 4
 
 def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Figure, Figure]:
     """A sentence on sign flips, the cloud of two coefficients, and Py's cloud at the same scale."""
-    problem, fit, names = study.problem, study.fit, study.plan.names
+    problem = study.problem
+    fit = study.fit
+    names = study.plan.names
     known = np.flatnonzero(problem.span.determined).tolist()
     offered = [study.pair] * bool(study.scene.view.pair)
     offered += [*(pair_of(report, finding) for finding in report.findings), study.pair, known[-2:]]
@@ -33,7 +35,8 @@ def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Fig
             empty(palette),
             empty(palette),
         )
-    shaken, frame = shake(problem, fit), find_frame(problem, pair, 0, release=False)
+    shaken = shake(problem, fit)
+    frame = find_frame(problem, pair, 0, release=False)
     # A coefficient times its column's length is a distance in sample space, as Py's are.
     lengths = nonzero(column_lengths(problem.varying_terms[:, pair]))
     if problem.has_intercept and pair[0] == 0:
@@ -78,8 +81,10 @@ def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Fig
 
 def ridge_path(study: Study, palette: Palette) -> tuple[Figure, Figure]:
     """The standardised coefficients against λ, and the cross-validated error."""
-    problem, first = study.problem, int(study.problem.has_intercept)
-    grid, folds = penalty_grid(problem), splits(study)
+    problem = study.problem
+    first = int(study.problem.has_intercept)
+    grid = penalty_grid(problem)
+    folds = splits(study)
 
     def along_path(training: Problem) -> Array:
         return ridge.path(training.design, training.y, grid)
@@ -89,12 +94,11 @@ def ridge_path(study: Study, palette: Palette) -> tuple[Figure, Figure]:
     travel = np.ptp(paths[first:], axis=1)
     named = (np.argsort(-travel)[:_NAMED_PATHS] + first).tolist()
     colours = dict(zip(named, ("residual", "fit", "column", "guess"), strict=False))
-    traces, notes = [], []
+    traces = []
+    notes = []
     for term in range(first, len(paths)):
-        name, colour = (
-            as_text(study.labels[study.plan.names[term]], 40),
-            palette[colours.get(term, "axis")],
-        )
+        name = as_text(study.labels[study.plan.names[term]], 40)
+        colour = palette[colours.get(term, "axis")]
         traces.append(line(grid, paths[term], colour, 2.5 if term in named else 1, name=name))
         if term in named:
             at = 1 + 3 * named.index(term)

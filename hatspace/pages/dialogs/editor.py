@@ -97,7 +97,8 @@ def _change(change: str, **more: Any) -> dict[str, Any]:
 
 
 def _typed(label: str, owner: str, values: dict[str, Any], field: str, rows: int = 0) -> Component:
-    id, value = control_id("choice", _change(owner, field=field)), values.get(field, "")
+    id = control_id("choice", _change(owner, field=field))
+    value = values.get(field, "")
     if rows:
         box: Component = dcc.Textarea(value, id=id, rows=rows, maxLength=limits.LESSON_PARAGRAPH)
     else:
@@ -114,7 +115,8 @@ def _about(draft: Draft) -> list[Component]:
 
 
 def _steps(draft: Draft) -> list[Component]:
-    steps, at = draft["lesson"]["steps"], draft["at"]
+    steps = draft["lesson"]["steps"]
+    at = draft["at"]
     listed = [
         button(
             f"{place + 1}. {step['title']}",
@@ -148,7 +150,8 @@ def _form(draft: Draft) -> list[Component]:
     panels = [(name, f"Beside it: {_PANELS[name]}") for name in offered]
 
     def pick(label: str, field: str, choices: list[tuple[str, str]]) -> Component:
-        action, blank = _change("step", field=field), choices[0][1]
+        action = _change("step", field=field)
+        blank = choices[0][1]
         return choice(label, action, choices, step.get(field, ""), placeholder=blank)
 
     def tick(label: str, field: str) -> Component:
@@ -175,7 +178,8 @@ def _form(draft: Draft) -> list[Component]:
 
 
 def _preview(study: Study, draft: Draft) -> list[Component]:
-    source, at = lesson_text(draft["lesson"]), draft["at"]
+    source = lesson_text(draft["lesson"])
+    at = draft["at"]
     shown: list[Component] = [html.H3("Preview, once revealed")]
     try:
         step = parse_lesson(source).steps[at]

@@ -29,7 +29,8 @@ _TOO_LARGE = "This scene is too large for a link. Save it as a file, and open th
 
 def share(study: Study, address: str, page: str, site: Site) -> list[Component]:
     """A link from the teacher's own browser must name the address that the room can reach."""
-    scene, is_for_a_class = study.scene, has_own_numbers(study.scene)
+    scene = study.scene
+    is_for_a_class = has_own_numbers(study.scene)
     if is_for_a_class:
         scene = restarted(study, seed=None)
     files = row(

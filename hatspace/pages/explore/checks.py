@@ -45,7 +45,8 @@ def checks_panel(study: Study, on_all_rows: bool = False) -> list[Element]:
             checks = replace(checks, errors=checks.errors | nesting)
     rows = []
     for name, (law, meaning) in laws.items():
-        holds, error = checks.holds(name), checks.errors.get(name)
+        holds = checks.holds(name)
+        error = checks.errors.get(name)
         verdict, mark = _VERDICTS[False if study.failure else holds]
         unmeasured = "no P" if study.failure else verdict
         line = tag(

@@ -67,7 +67,8 @@ def _tested(study: Study) -> Component:
 
 def sliders(study: Study) -> list[Slider]:
     """The method's own options, or else one that closes the angle between two columns."""
-    method, problem = study.scene.method, study.problem
+    method = study.scene.method
+    problem = study.problem
 
     def option(name: str, label: str, value: float, *span: float) -> Slider:
         return Slider(name, label, {"type": "set_option", "name": name}, value, span)
@@ -75,7 +76,8 @@ def sliders(study: Study) -> list[Slider]:
     if method.name == "ridge":
         penalty = method_options(problem, method)["penalty"]
         middle = round(math.log10(problem.design.samples))
-        label, action = f"λ = {number(penalty, 2)}", {"type": "set_penalty_power"}
+        label = f"λ = {number(penalty, 2)}"
+        action = {"type": "set_penalty_power"}
         power = math.log10(penalty or 1e-12)
         return [Slider("penalty", label, action, power, (middle - 5, middle + 2, 0.05))]
     if method.name == "pcr":

@@ -78,8 +78,10 @@ def register(app: Dash, site: Site) -> Component:
 
 def render(view: View) -> Shown:
     """A drag's frame, with the controls and captions that stay still during a drag."""
-    study, scene = view.study, view.study.scene
-    step, frame = shown_step(study, view.page), frame_of(study, view.page)
+    study = view.study
+    scene = view.study.scene
+    step = shown_step(study, view.page)
+    frame = frame_of(study, view.page)
     concealed = "fit" in hidden_layers(study, step)
     drawing = {
         "number": view.number,

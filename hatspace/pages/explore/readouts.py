@@ -26,7 +26,8 @@ def readouts(study: Study, concealed: bool, asked: str = "") -> Element:
         return _CONCEALED if concealed else text
 
     def coefficient(term: int) -> Element:
-        value, name = study.coefficients[term], study.plan.names[term]
+        value = study.coefficients[term]
+        name = study.plan.names[term]
         text = UNDETERMINED if np.isnan(value) else number(value)
         label = tag("span", study.labels[name], class_="ink-column")
         return tag("span", label, " ", tag("b", answer(text)), title=f"θ{subscript(term)}: {name}")
@@ -78,8 +79,12 @@ def fit_angle(r_squared: float) -> float:
 
 def notice(study: Study) -> str:
     """The one most pressing thing that is unusual about the fit, or "" if there is none."""
-    problem, frame, fit = study.problem, study.frame, study.fit
-    rank, count, rows = problem.span.rank, problem.design.count, problem.design.samples
+    problem = study.problem
+    frame = study.frame
+    fit = study.fit
+    rank = problem.span.rank
+    count = problem.design.count
+    rows = problem.design.samples
     if study.failure:
         return f"{study.failure} The rank-safe default is drawn in its place."
     if not fit.converged:

@@ -12,7 +12,8 @@ _FEATURES_TYPED = 4
 
 def sample_table(study: Study, concealed: bool) -> dict[str, Any]:
     """The rows' numbers, and the columns. One with an `action` can be typed in."""
-    data, plan = study.scene.data, study.plan
+    data = study.scene.data
+    plan = study.plan
     features = plan.features
     if len(features) > _FEATURES_TYPED:
         features = tuple(dict.fromkeys(filter(None, (plan.terms[at].column for at in study.pair))))

@@ -83,7 +83,7 @@ def _test(nested: Nested) -> list[Child]:
     p = tag("b", _p(nested.p), data_readout="p", data_value=repr(nested.p))
     if nested.angle is None:
         return [outcome, ", p ", *_equals(nested.p), p]
-    root = f"√{nested.problem.spare_rows}"
+    root = f"√{nested.problem.residual_df}"
     t = f"t = {root} · cot {number(nested.angle, 3)}° = {number(nested.t, 3)}, "
     return [t, outcome, ", p ", *_equals(nested.p), p]
 

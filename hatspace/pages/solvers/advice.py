@@ -38,8 +38,10 @@ def render_advice(
         settings = AdviceSettings.model_validate(given)
     except ValidationError as error:
         raise InputError("Type numbers that are 1 or more, such as 500 or 1e6.") from error
-    design, span = study.problem.design, study.problem.span
-    m, n = int(settings.rows or design.samples), int(settings.columns or design.count)
+    design = study.problem.design
+    span = study.problem.span
+    m = int(settings.rows or design.samples)
+    n = int(settings.columns or design.count)
     condition = settings.condition or span.condition
     as_in_data = not (settings.columns or settings.condition)
     full_rank = m >= n and (span.rank == design.count if as_in_data else condition < 1 / CUT_OFF)
@@ -67,7 +69,8 @@ def _standardised_condition(problem: Problem) -> float:
 
 
 def _growth(m: int, n: int, condition: float) -> Listing:
-    square, copy = decimal(8 * n * n), decimal(8 * m * n)
+    square = decimal(8 * n * n)
+    copy = decimal(8 * m * n)
     costs = [
         ("Cholesky, inverse", "mn²", m * n * n, "n²", square, "X is tall and well conditioned"),
         ("QR", "2mn²", 2 * m * n * n, "mn", copy, "columns are close, or P itself matters"),

@@ -19,12 +19,14 @@ from hatspace.wording import counted, italic, number
 
 def render_descent(view: View, rate: float | str, clicks: int | None) -> Shown:
     """`clicks` are those on the Standardise box."""
-    study, palette = view.study, view.palette
+    study = view.study
+    palette = view.palette
     if study.scene.method != Method():
         study = study.of(replace(study.scene, method=Method()))
     if len(study.plan.terms) < 2 or not study.problem.span.rank:
         raise InputError("A valley takes two terms. Add a feature or the intercept.")
-    rate, standardise = float(rate), bool((clicks or 0) % 2)
+    rate = float(rate)
+    standardise = bool((clicks or 0) % 2)
     pair = study.pair if len(study.pair) == 2 else [0, 1]
     walk = descend(study.problem, pair, rate, standardise)
     placement = place(study)
@@ -34,7 +36,8 @@ def render_descent(view: View, rate: float | str, clicks: int | None) -> Shown:
     misses = np.sum((walk.fitted - study.problem.best.fitted) ** 2, axis=1)
     misses = np.maximum(misses, 1e-16 * misses[0] or 1e-300)
     names = [as_text(study.labels[study.plan.names[term]], 40) for term in pair]
-    contours, curve = _contours(walk, names, standardise, palette), _curve(misses, palette)
+    contours = _contours(walk, names, standardise, palette)
+    curve = _curve(misses, palette)
     least = study.problem.least_squares
     run = {
         "picture": asdict(picture),
@@ -111,7 +114,8 @@ def _contours(walk: Descent, names: list[str], standardise: bool, palette: Palet
 
 
 def _curve(misses: np.ndarray, palette: Palette) -> Figure:
-    steps, powers = np.arange(len(misses)), np.log10(misses)
+    steps = np.arange(len(misses))
+    powers = np.log10(misses)
     return figure(
         palette,
         [_walked(steps, misses, palette)],

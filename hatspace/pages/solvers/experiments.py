@@ -27,7 +27,8 @@ _kept_sweep = lru_cache(maxsize=64)(sweep)
 
 def render_sweep(view: View, cause: Cause, power: int | str) -> Shown:
     """`power` is that of ten in the noise."""
-    palette, noise = view.palette, 10.0 ** int(power)
+    palette = view.palette
+    noise = 10.0 ** int(power)
     conditions, digits = _kept_sweep(cause, noise)
     traces = [
         line(conditions, digits[name].round(1), palette[colour], 2.5, dash, name=title)
@@ -44,8 +45,10 @@ def render_sweep(view: View, cause: Cause, power: int | str) -> Shown:
 
 def render_stream(view: View, chosen: float | str) -> Shown:
     """`chosen` is the forgetting factor, which a slider may send as text."""
-    palette, forgetting = view.palette, float(chosen)
-    (truth, followed), remembered = drifting_stream(forgetting), drifting_stream(1.0)[1]
+    palette = view.palette
+    forgetting = float(chosen)
+    (truth, followed) = drifting_stream(forgetting)
+    remembered = drifting_stream(1.0)[1]
     arrivals = np.arange(len(truth)) + 1
     traces = [
         line(arrivals, truth, palette["y"], 2, "dash", name="true slope"),
@@ -56,10 +59,8 @@ def render_stream(view: View, chosen: float | str) -> Shown:
         number(np.sqrt(np.nanmean((path - truth) ** 2)), 2) for path in (followed, remembered)
     ]
     memory = f"about the last {1 / (1 - forgetting):.0f}" if forgetting < 1 else "all its"
-    x, y = (
-        axis(palette, "samples so far", range=[0, len(truth)]),
-        axis(palette, "slope", range=[-1, 3.2]),
-    )
+    x = axis(palette, "samples so far", range=[0, len(truth)])
+    y = axis(palette, "slope", range=[-1, 3.2])
     for trace in traces:
         # The player shows a part of each, and finds the whole here.
         trace["meta"] = {"x": trace["x"], "y": trace["y"]}

@@ -22,7 +22,8 @@ def register(app: Dash, site: Site) -> Component:
     def section(
         render: Callable[..., Shown], note: str, blank: Shown, *settings: tuple[str, str]
     ) -> None:
-        output, inputs = f"{note}.children", [Input(*setting) for setting in settings]
+        output = f"{note}.children"
+        inputs = [Input(*setting) for setting in settings]
         renders(app, site, "solvers-view", render, {output: None, **blank}, output, inputs)
 
     def graphs(*names: str) -> Shown:

@@ -69,7 +69,8 @@ def _table_row(row: dict[str, Any]) -> Element:
 
 def race(study: Study) -> tuple[list[dict[str, Any]], str]:
     """A row for each method, and the caption. A large problem is cut down, and it says so."""
-    plan, whole = study.plan, study.problem.design
+    plan = study.plan
+    whole = study.problem.design
     plan = replace(
         plan,
         model=replace(plan.model, scaling="none"),
@@ -89,7 +90,8 @@ def race(study: Study) -> tuple[list[dict[str, Any]], str]:
     full_rank = problem.span.rank == problem.design.count
 
     # Where θ is not determined, Py still is, and any basis of the columns gives it.
-    basis, y = X[:, problem.span.basis], as_fractions(problem.y)
+    basis = X[:, problem.span.basis]
+    y = as_fractions(problem.y)
     plain = exact_fit(basis, y)
     answers = {
         "weighted": exact_fit(basis, y, weights=weights.astype(object)),
@@ -157,7 +159,8 @@ def _timed(problem: Problem, name: str, options: dict[str, Any]) -> tuple[Fit, f
     """The best of a few runs, each from a design that has factored nothing yet."""
     times: list[float] = []
     while len(times) < 2 or sum(times) < 0.002:
-        design, start = replace(problem.design), time.perf_counter()
+        design = replace(problem.design)
+        start = time.perf_counter()
         fit = METHODS[name](design, problem.y, **options)
         times.append(time.perf_counter() - start)
     return fit, min(times)
