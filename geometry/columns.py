@@ -37,20 +37,20 @@ class Columns:
         """`centre` says that the model spans the constant, by an intercept or a factor."""
         design = problem.design
         ones = problem.ones
-        lead = float(ones @ problem.y / (ones @ ones)) if centre else 0.0
-        given = np.column_stack([design.working(), problem.y - lead * ones])
-        dust = _dust(given, np.append(design.coding.rounding, abs(lead)), design.samples)
+        shift = float(ones @ problem.y / (ones @ ones)) if centre else 0.0
+        given = np.column_stack([design.working(), problem.y - shift * ones])
+        dust = _dust(given, np.append(design.coding.rounding, abs(shift)), design.samples)
         to_working = np.eye(design.count + 1)
         to_working[:-1, :-1] = design.coding.to_working
         means = [Fraction(0)] * (design.count + 1)
         if centre:
             rest = ones @ given / (ones @ ones)
-            leads = np.append(np.zeros(design.count), lead)
+            shifts = np.append(np.zeros(design.count), shift)
             if (intercept := design.coding.intercept) is not None:
-                leads += to_working[intercept]
+                shifts += to_working[intercept]
                 rest[intercept] = 0.0
             means = [
-                Fraction(a) + Fraction(b) for a, b in zip(leads, rest @ to_working, strict=True)
+                Fraction(a) + Fraction(b) for a, b in zip(shifts, rest @ to_working, strict=True)
             ]
             given = centred(given, ones)
             if intercept is not None:
@@ -60,10 +60,10 @@ class Columns:
         return cls(working @ to_working, working, means, dust, design.samples, centre)
 
     @classmethod
-    def of_rows(cls, rows: Array, leads: Array, offsets: Array, centre: bool) -> Columns:
-        """`leads` have been taken from the rows. `offsets` are as `Coding.rounding`."""
+    def of_rows(cls, rows: Array, shifts: Array, offsets: Array, centre: bool) -> Columns:
+        """`shifts` have been taken from the rows. `offsets` are as `Coding.rounding`."""
         rest = rows.mean(axis=0) if centre else np.zeros(rows.shape[1])
-        means = [Fraction(a) + Fraction(b) for a, b in zip(leads, rest, strict=True)]
+        means = [Fraction(a) + Fraction(b) for a, b in zip(shifts, rest, strict=True)]
         factor = householder_factor(rows - rest)
         return cls(factor, factor, means, _dust(rows, offsets, len(rows)), len(rows), centre)
 
@@ -78,9 +78,9 @@ class Columns:
         mean = float(self.means[term])
         return bool(np.isclose(self.size(self.length(term)) ** 2, mean * (1 - mean), atol=0))
 
-    def regress(self, lead: int, others: Sequence[int]) -> tuple[Array, float]:
-        """The weights of `others` that come closest to `lead`, and the length of the miss."""
-        return regress(self.terms[:, list(others)], self.terms[:, lead])
+    def regress(self, regressand: int, others: Sequence[int]) -> tuple[Array, float]:
+        """The weights of `others` that come closest to `regressand`, and the length of the miss."""
+        return regress(self.terms[:, list(others)], self.terms[:, regressand])
 
     def size(self, length: float) -> float:
         """A length as a root mean square."""

@@ -29,19 +29,19 @@ class Descent:
     """The valley's two axes as columns, with the other coefficients at their best."""
 
     @property
-    def reach(self) -> float:
+    def half_width(self) -> float:
         """The distance from the start to the answer."""
         return float(np.linalg.norm(self.best)) or 1.0
 
     def contours(self) -> list[Array]:
         """Rings of equal loss around the answer, one of them through the start."""
         start = float(self.curvatures @ (self.best @ self.directions) ** 2)
-        start = max(start, 1e-3 * self.reach**2 * self.curvatures.max()) or 1.0
-        return [self._contour(start * size**2, 30 * self.reach) for size in _RING_SIZES]
+        start = max(start, 1e-3 * self.half_width**2 * self.curvatures.max()) or 1.0
+        return [self._contour(start * size**2, 30 * self.half_width) for size in _RING_SIZES]
 
-    def _contour(self, excess: float, reach: float) -> Array:
-        """Where the loss is this far above its least. A flat direction is cut off at `reach`."""
-        radii = np.sqrt(excess / np.maximum(self.curvatures, excess / reach**2))
+    def _contour(self, excess: float, half_width: float) -> Array:
+        """Where the loss is this far above its least. A flat direction is cut off at `half_width`."""
+        radii = np.sqrt(excess / np.maximum(self.curvatures, excess / half_width**2))
         angles = np.linspace(0, 2 * np.pi, 181)
         return (
             self.best

@@ -37,10 +37,10 @@ def f_quantile(share: float, df: float, residual_df: float) -> float:
     return high
 
 
-def t_reach(confidence: float, df: float) -> float:
+def t_critical(confidence: float, df: float) -> float:
     """Half the width of a confidence interval, in standard errors.
 
-    >>> round(t_reach(0.95, 10), 3)
+    >>> round(t_critical(0.95, 10), 3)
     2.228
     """
     return math.sqrt(f_quantile(confidence, 1, df))

@@ -17,9 +17,9 @@ _DRIFT = 0.05
 
 @dataclass(frozen=True)
 class Formula:
-    """The lead is the weighted sum of the terms, plus the constant."""
+    """The regressand is the weighted sum of the terms, plus the constant."""
 
-    lead: int
+    regressand: int
     terms: tuple[int, ...]
     weights: tuple[float, ...]
     constant: float
@@ -32,28 +32,28 @@ class Formula:
         return sum(map(_digits, (*self.weights, self.constant)))
 
 
-def plain_formula(columns: Columns, lead: int, terms: Sequence[int], exact: bool) -> Formula:
+def plain_formula(columns: Columns, regressand: int, terms: Sequence[int], exact: bool) -> Formula:
     """Each number is rounded in turn, and those that remain are refitted to make up for it."""
-    weights, best = columns.regress(lead, terms)
-    dust = columns.dust[lead] + np.abs(weights) @ columns.dust[list(terms)]
+    weights, best = columns.regress(regressand, terms)
+    dust = columns.dust[regressand] + np.abs(weights) @ columns.dust[list(terms)]
     allowed = 1.5 * best + dust if exact else _NEAR * best
-    formula = _rounded(columns, lead, terms, best, allowed, False)
+    formula = _rounded(columns, regressand, terms, best, allowed, False)
     if not (formula.constant and terms):
         return formula
-    bare = _rounded(columns, lead, terms, best, allowed, True)
+    bare = _rounded(columns, regressand, terms, best, allowed, True)
     holds = bare.miss <= columns.size(allowed)
     faithful = np.allclose(bare.weights, weights, rtol=2 * _DRIFT, atol=0)
     return bare if holds and faithful and bare.digits <= formula.digits else formula
 
 
-def holds_nearly(columns: Columns, lead: int, terms: Sequence[int], miss: float) -> bool:
+def holds_nearly(columns: Columns, regressand: int, terms: Sequence[int], miss: float) -> bool:
     """Whether a formula with this miss is about as good as the best in the same columns."""
-    return miss <= _NEAR * columns.size(columns.regress(lead, terms)[1])
+    return miss <= _NEAR * columns.size(columns.regress(regressand, terms)[1])
 
 
 def _rounded(
     columns: Columns,
-    lead: int,
+    regressand: int,
     terms: Sequence[int],
     best: float,
     allowed: float,
@@ -61,12 +61,14 @@ def _rounded(
 ) -> Formula:
     root = columns.samples**0.5
     # Without a constant the means must be matched too, which is one more row to fit.
-    means = np.array([float(columns.means[term]) * root * no_constant for term in (*terms, lead)])
-    matrix = np.vstack([columns.terms[:, [*terms, lead]], means])
+    means = np.array(
+        [float(columns.means[term]) * root * no_constant for term in (*terms, regressand)]
+    )
+    matrix = np.vstack([columns.terms[:, [*terms, regressand]], means])
 
     def level(weights: Sequence[float]) -> Fraction:
         pairs = zip(weights, terms, strict=True)
-        return columns.means[lead] - sum(Fraction(w) * columns.means[t] for w, t in pairs)
+        return columns.means[regressand] - sum(Fraction(w) * columns.means[t] for w, t in pairs)
 
     def spread(weights: Sequence[float]) -> float:
         return float(np.linalg.norm(matrix[:-1, -1] - matrix[:-1, :-1] @ np.array(weights)))
@@ -93,7 +95,7 @@ def _rounded(
         miss = float(np.hypot(varying, root * float(needed - Fraction(constant))))
         if miss <= allowed:
             break
-    return Formula(lead, tuple(terms), tuple(weights), constant, miss / root)
+    return Formula(regressand, tuple(terms), tuple(weights), constant, miss / root)
 
 
 def _roundings(value: float) -> Iterator[float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geometry.columns import largest_square
-from geometry.distributions import t_reach
+from geometry.distributions import t_critical
 from geometry.problem import Problem
 from solvers.arrays import Array, Mask, column_lengths, upper_factor
 
@@ -30,12 +30,12 @@ def estimate(problem: Problem, coefficients: Array, spread: Array, known: Mask) 
     """For any method that is linear in y. `spread` times its transpose is the unit covariance."""
     lengths = np.where(known, column_lengths(spread.T), np.nan)
     errors = lengths * (np.nan if problem.noise is None else problem.noise)
-    reach = t_reach(CONFIDENCE, max(problem.residual_df, 1))
+    critical = t_critical(CONFIDENCE, max(problem.residual_df, 1))
     inflation = (lengths * column_lengths(problem.whole_terms)) ** 2
     if problem.has_intercept:
         inflation[problem.design.coding.intercept] = np.nan
     return Estimates(
-        np.where(known, coefficients, np.nan), errors, reach * errors, inflation, spread
+        np.where(known, coefficients, np.nan), errors, critical * errors, inflation, spread
     )
 
 

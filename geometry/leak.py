@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from geometry.chance import CHANCE, luck
+from geometry.chance import CHANCE, overlap_p_value
 from geometry.columns import Bases
 from geometry.selection import needed_features
 from solvers.arrays import Array
@@ -21,22 +21,22 @@ def unexplained(bases: list[Array], y: Array) -> tuple[float, int]:
 
 
 def fewest_features(
-    independent: Bases, stand_ins: Bases, y: Array, freedom: int, allowed: float
+    independent: Bases, stand_ins: Bases, y: Array, df: int, allowed: float
 ) -> list[str]:
-    """Those that leave y a variance of at most `allowed`, by more than luck. Else none.
+    """Those that leave y a variance of at most `allowed`, by more than chance. Else none.
 
     Elimination from the `independent` features finds one such set. Features that overlap with
     others, the `stand_ins`, may make a smaller one, so small sets of them are tried too.
     """
-    found = needed_features(independent, y, freedom, allowed) if independent else []
+    found = needed_features(independent, y, df, allowed) if independent else []
     pool = {name: independent[name] for name in found} | stand_ins
 
     def gives_y(names: tuple[str, ...]) -> bool:
         squares, rank = unexplained([pool[name] for name in names], y)
-        if squares > allowed * (freedom - rank):
+        if squares > allowed * (df - rank):
             return False
-        by_luck = luck(float(y @ y) / max(squares, 1e-300), 1, rank, freedom)
-        return by_luck < CHANCE / min(comb(len(independent | stand_ins), len(names)), 1e12)
+        p_value = overlap_p_value(float(y @ y) / max(squares, 1e-300), 1, rank, df)
+        return p_value < CHANCE / min(comb(len(independent | stand_ins), len(names)), 1e12)
 
     sizes = range(1, len(found) or 2)
     tries = [size for size in sizes if size < 5 and comb(len(pool), size) <= _MOST_TRIES]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geometry.chance import CHANCE, luck
+from geometry.chance import CHANCE, overlap_p_value
 from geometry.clusters import connected_components
 from geometry.columns import Bases, closeness, settled
 from geometry.distributions import chi_squared_quantile
@@ -14,7 +14,7 @@ from solvers.arrays import Array, column_lengths
 ALARM = 10.0
 """The variance inflation from which overlap is reported."""
 _ALLOWED_LOSS = 2.0
-"""A group sheds features while its lead's unexplained variance grows by less than this."""
+"""A group sheds features while its regressand's unexplained variance grows by less than this."""
 _ONLY_ROUNDING = 1e10
 _FEWEST_CHANNELS = 8
 _ALIKE = 0.5
@@ -28,10 +28,10 @@ def inflations(bases: Bases) -> dict[str, float]:
     return {name: dual.inflation(name) for name in bases}
 
 
-def alarming(bases: Bases, freedom: int) -> dict[str, str | None]:
-    """The features that overlap by more than luck, worst first.
+def alarming(bases: Bases, df: int) -> dict[str, str | None]:
+    """The features that overlap by more than chance, worst first.
 
-    With few rows, luck inflates every feature. A close pair still stands out, and then the
+    With few rows, chance inflates every feature. A close pair still stands out, and then the
     feature comes with its partner.
     """
     found: dict[str, str | None] = {}
@@ -43,33 +43,35 @@ def alarming(bases: Bases, freedom: int) -> dict[str, str | None]:
     for name in reversed(mildest_first):
         if inflation[name] < ALARM:
             break
-        if luck(inflation[name], sizes[name], total - sizes[name], freedom) < CHANCE / len(bases):
+        if overlap_p_value(inflation[name], sizes[name], total - sizes[name], df) < CHANCE / len(
+            bases
+        ):
             found[name] = None
             continue
         shares = {other: closeness(bases[name], bases[other]) for other in bases if other != name}
         partner = max(shares, key=lambda other: settled(shares[other]))
         paired = 1 / max(1 - shares[partner], 1e-16)
-        by_luck = luck(paired, sizes[name], sizes[partner], freedom)
-        if paired >= ALARM and by_luck < CHANCE / len(bases) ** 2:
+        p_value = overlap_p_value(paired, sizes[name], sizes[partner], df)
+        if paired >= ALARM and p_value < CHANCE / len(bases) ** 2:
             found[name] = partner
     return found
 
 
 def group_around(
-    bases: Bases, lead: str, freedom: int, kept: frozenset[str] = frozenset()
+    bases: Bases, regressand: str, df: int, kept: frozenset[str] = frozenset()
 ) -> list[str]:
-    """The few features that explain most of what all of them do of the lead's worst contrast."""
+    """The few features that explain most of what all of them do of the regressand's worst contrast."""
     dual = Dual.of(bases)
-    contrast = bases[lead] @ dual.worst_contrast(lead)
-    others = {name: basis for name, basis in bases.items() if name != lead}
-    spare = max(freedom - sum(basis.shape[1] for basis in others.values()), 1)
-    inflation = dual.inflation(lead)
+    contrast = bases[regressand] @ dual.worst_contrast(regressand)
+    others = {name: basis for name, basis in bases.items() if name != regressand}
+    residual_df = max(df - sum(basis.shape[1] for basis in others.values()), 1)
+    inflation = dual.inflation(regressand)
     # At the level of rounding, mixing in a second relation can cancel part of the first one's miss.
     loss = _ALLOWED_LOSS if inflation < _ONLY_ROUNDING else 100 * _ALLOWED_LOSS
-    # With few rows to spare, the full fit may look far closer than it is.
-    loss = max(loss, spare / chi_squared_quantile(0.01, spare))
-    allowed = loss / inflation / spare
-    return needed_features(others, contrast, freedom, allowed, kept)
+    # With few rows to residual_df, the full fit may look far closer than it is.
+    loss = max(loss, residual_df / chi_squared_quantile(0.01, residual_df))
+    allowed = loss / inflation / residual_df
+    return needed_features(others, contrast, df, allowed, kept)
 
 
 def cures(group: Bases, candidates: list[str]) -> list[str]:

@@ -131,8 +131,8 @@ class Problem:
         """With 0 for those that rounding y in its last digit could have made."""
         size = np.linalg.norm(self.y) / np.sqrt(self.design.samples)
         noise = 8 * EPSILON * max(size, np.sqrt(self.total_squares))
-        reach = noise * column_lengths(self.spread.T)
-        return np.where(np.abs(coefficients) <= reach, 0.0, coefficients)
+        rounding = noise * column_lengths(self.spread.T)
+        return np.where(np.abs(coefficients) <= rounding, 0.0, coefficients)
 
     def own_coefficients(self, terms: list[int]) -> Array:
         """Rows that turn working coefficients into ones that are all 0 just when these terms' are.

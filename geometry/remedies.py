@@ -45,8 +45,8 @@ def tuned_penalty(problem: Problem) -> float:
     grid = penalty_grid(problem)
     kept = kept_share(axes.values, grid[:, None])
     squares = problem.least_squares + (1 - kept) ** 2 @ axes.along(problem.y)[: kept.shape[1]] ** 2
-    freedom = _unpenalised_freedom(problem) - kept.sum(axis=1)
-    return float(f"{grid[np.argmin(squares / nonzero(freedom) ** 2)]:.2g}")
+    df = _unpenalised_df(problem) - kept.sum(axis=1)
+    return float(f"{grid[np.argmin(squares / nonzero(df) ** 2)]:.2g}")
 
 
 def tuned_components(problem: Problem) -> int:
@@ -56,12 +56,12 @@ def tuned_components(problem: Problem) -> int:
     counts = np.arange(1, len(gains) + 1)
     squares = problem.least_squares + np.append(np.cumsum(gains[::-1])[::-1][1:], 0.0)
     # Charging twice for each keeps the count from running up to the number of rows.
-    freedom = _unpenalised_freedom(problem) - 2 * counts
-    scores = np.where(freedom > 0, squares / np.maximum(freedom, 1) ** 2, np.inf)
+    df = _unpenalised_df(problem) - 2 * counts
+    scores = np.where(df > 0, squares / np.maximum(df, 1) ** 2, np.inf)
     return int(counts[np.argmin(scores)]) if len(counts) else 0
 
 
-def _unpenalised_freedom(problem: Problem) -> int:
+def _unpenalised_df(problem: Problem) -> int:
     """The rows, less the intercept or the absorbed effects, which are never shrunk."""
     return problem.design.samples - problem.has_intercept - problem.absorbed_rank
 

@@ -23,24 +23,24 @@ def rounding_steps(values: Array) -> tuple[float, float]:
     return (typical, float(steps.max())) if typical < values.std() / 5 else (0.0, 0.0)
 
 
-def is_within(steps: Array, miss: float, worst: float, freedom: int) -> bool:
+def is_within(steps: Array, miss: float, worst: float, df: int) -> bool:
     """Whether rounding to `steps`, each already times its weight, can leave misses so large.
 
     `steps` has a row of typical steps and one of the coarsest.
     `miss` is the misses' root mean square, and `worst` the largest.
     """
-    typical = np.linalg.norm(steps[0]) * _UNIFORM * (1.1 + _doubt(freedom))
-    return bool(miss <= typical and worst <= steps[1].sum() * (0.55 + _doubt(freedom)))
+    typical = np.linalg.norm(steps[0]) * _UNIFORM * (1.1 + _doubt(df))
+    return bool(miss <= typical and worst <= steps[1].sum() * (0.55 + _doubt(df)))
 
 
-def is_widespread(steps: Array, miss: float, freedom: int) -> bool:
+def is_widespread(steps: Array, miss: float, df: int) -> bool:
     """Rounding touches most rows. A rule that a few rows break misses by less on the whole."""
     finest = steps[0][steps[0] > 0].min(initial=np.inf)
-    return bool(miss >= finest * _UNIFORM * max(0.9 - 1.5 * _doubt(freedom), 0.1))
+    return bool(miss >= finest * _UNIFORM * max(0.9 - 1.5 * _doubt(df), 0.1))
 
 
-def _doubt(freedom: int) -> float:
-    return 2 / max(freedom, 1) ** 0.5
+def _doubt(df: int) -> float:
+    return 2 / max(df, 1) ** 0.5
 
 
 def _grid_step(distinct: Array) -> float:

@@ -59,7 +59,7 @@ class Dual:
 
 
 def needed_features(
-    bases: Bases, vector: Array, freedom: int, allowed: float, kept: frozenset[str] = frozenset()
+    bases: Bases, vector: Array, df: int, allowed: float, kept: frozenset[str] = frozenset()
 ) -> list[str]:
     """Few features that leave `vector` a residual variance of at most `allowed`.
 
@@ -68,10 +68,10 @@ def needed_features(
     dual = Dual.of(bases)
     coordinates = vector @ dual.axes
     squares = float(np.sum((vector - dual.axes @ coordinates) ** 2))
-    spare = freedom - len(coordinates)
+    residual_df = df - len(coordinates)
 
     def can_go(name: str, cost: float) -> bool:
-        return squares + cost <= allowed * (spare + bases[name].shape[1])
+        return squares + cost <= allowed * (residual_df + bases[name].shape[1])
 
     while len(dual.places) > 1:
         costs = {name: dual.cost(name, coordinates) for name in dual.places if name not in kept}
@@ -84,6 +84,6 @@ def needed_features(
             cost = dual.cost(name, coordinates)
             if cost <= 2 * costs[name] + squares / 100 and can_go(name, cost):
                 squares += cost
-                spare += bases[name].shape[1]
+                residual_df += bases[name].shape[1]
                 dual = dual.without(name)
     return list(dual.places)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from geometry.chance import CHANCE, luck
+from geometry.chance import CHANCE, overlap_p_value
 from geometry.columns import Bases, largest_square, settled
 from geometry.overlap import ALARM
 from geometry.selection import Dual
@@ -90,8 +90,10 @@ def mostly_swallowed(
         terms = case.plan.places[name]
         if in_all < ALARM or (alone < ALARM and name in blamed) or problem.absorbed_rank < 2:
             continue
-        by_luck = luck(alone, len(terms), problem.absorbed_rank - 1, problem.design.samples - 1)
-        if by_luck >= CHANCE:
+        p_value = overlap_p_value(
+            alone, len(terms), problem.absorbed_rank - 1, problem.design.samples - 1
+        )
+        if p_value >= CHANCE:
             continue
         subject = name if len(terms) == 1 else f"one contrast in {name}"
         if name in case.products:

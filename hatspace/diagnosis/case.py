@@ -154,8 +154,8 @@ class Case:
         return count
 
     @property
-    def freedom(self) -> int:
-        """The dimensions in which columns can differ by luck."""
+    def df(self) -> int:
+        """The dimensions in which columns can differ by chance."""
         return self.distinct_rows - self.columns.centred - self.problem.absorbed_rank
 
     @cached_property
@@ -164,7 +164,7 @@ class Case:
         return self.repeated_rows(self.features) or self.distinct_rows
 
     @property
-    def feature_freedom(self) -> int:
+    def feature_df(self) -> int:
         return self.feature_rows - self.columns.centred - self.problem.absorbed_rank
 
     def repeated_rows(self, features: Sequence[str]) -> int | None:
@@ -194,7 +194,7 @@ class Case:
 
     def sample(self, terms: Iterable[int]) -> Array:
         """Some rows of these terms' own columns, without powers."""
-        plain = [self.terms[term]._replace(lead=0.0, power=1) for term in terms]
+        plain = [self.terms[term]._replace(shift=0.0, power=1) for term in terms]
         return self.rows.sample(plain, self.problem.design.samples)
 
     def rounding_steps(self, terms: list[int]) -> Array:
@@ -204,16 +204,16 @@ class Case:
         return np.where(plain, steps, 0.0)
 
     def largest_misses(self, formula: Formula, count: int = 2) -> list[tuple[int, float]]:
-        """The rows that it fits worst, and how far its lead is above it there."""
-        places = [formula.lead, *formula.terms]
+        """The rows that it fits worst, and how far its regressand is above it there."""
+        places = [formula.regressand, *formula.terms]
         weights = [1.0, *(-weight for weight in formula.weights)]
         # A power's working column is not the power itself.
         terms = [
             term.unshifted if term.power > 1 else term
             for term in (self.terms[place] for place in places)
         ]
-        leads = sum(Fraction(w) * Fraction(t.lead) for w, t in zip(weights, terms, strict=True))
-        constant = float(leads - Fraction(formula.constant))
+        shifts = sum(Fraction(w) * Fraction(t.shift) for w, t in zip(weights, terms, strict=True))
+        constant = float(shifts - Fraction(formula.constant))
         return self.rows.largest_misses([*terms, INTERCEPT], np.array([*weights, constant]), count)
 
     @cached_property
@@ -269,8 +269,8 @@ class Case:
         used = [*product.parents, product.column]
         local = Product(len(used) - 1, tuple(map(used.index, product.factors)))
         chosen = [self.terms[terms[at]] for at in used]
-        make = partial(product_columns, product=local, centres=np.array([t.lead for t in chosen]))
-        factor = self.rows.factor(local, [term._replace(lead=0.0) for term in chosen], make)
+        make = partial(product_columns, product=local, centres=np.array([t.shift for t in chosen]))
+        factor = self.rows.factor(local, [term._replace(shift=0.0) for term in chosen], make)
         return is_product(product, factor)
 
 

@@ -24,18 +24,18 @@ _NUMBER_PIXELS = 32
 
 
 def pair_of(report: Report, finding: Finding) -> list[int]:
-    """The two terms that show a finding best: its lead, and the one most like it."""
+    """The two terms that show a finding best: its regressand, and the one most like it."""
     offset = int(report.problem.has_intercept)
     features = [term for term in finding.terms if term >= offset]
-    lead = features[-1] if finding.lead is None else finding.lead
-    likeness = np.abs(report.conditioning.correlations[lead - offset])
+    regressand = features[-1] if finding.regressand is None else finding.regressand
+    likeness = np.abs(report.conditioning.correlations[regressand - offset])
     terms = report.plan.terms
     # Two levels of one factor would show nothing of its overlap with another feature.
     others = sorted(
-        set(features) - {lead},
-        key=lambda term: (terms[term].column == terms[lead].column, -likeness[term - offset]),
+        set(features) - {regressand},
+        key=lambda term: (terms[term].column == terms[regressand].column, -likeness[term - offset]),
     )
-    return sorted([lead, *(others or set(finding.terms) - {lead})][:2])
+    return sorted([regressand, *(others or set(finding.terms) - {regressand})][:2])
 
 
 def correlation_map(report: Report, palette: Palette) -> Figure:

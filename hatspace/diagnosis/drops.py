@@ -8,7 +8,7 @@ from hatspace.diagnosis.findings import Finding
 from hatspace.wording import counted, listed, number
 
 COSTLY = 0.1
-"""Drops that together take more than this from R², and more than luck would, are not offered."""
+"""Drops that together take more than this from R², and more than chance would, are not offered."""
 _LITTLE_LOST = "the rest carry most of the same information"
 
 
@@ -31,8 +31,8 @@ def is_costly(case: Case, names: list[str], before: float, after: float, partly:
         return partly
     fit = case.problem.r_squared(case.problem.least_squares)
     unexplained = 1 - (fit or 0.0) + before
-    by_luck = len(case.terms_of(names)) * unexplained / max(case.problem.residual_df, 1)
-    return after - before > max(COSTLY * (unexplained if partly else 1), 4 * by_luck, 1e-9)
+    by_chance = len(case.terms_of(names)) * unexplained / max(case.problem.residual_df, 1)
+    return after - before > max(COSTLY * (unexplained if partly else 1), 4 * by_chance, 1e-9)
 
 
 def effect_on_fit(case: Case, share: float, lost_already: float = 0.0) -> str:

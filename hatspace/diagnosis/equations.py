@@ -10,7 +10,7 @@ from geometry.formula import Formula, plain_formula
 from hatspace.diagnosis.case import Case
 from hatspace.wording import number
 
-_LEADS_TRIED = 4
+_REGRESSANDS_TRIED = 4
 _LIGHT = 0.6
 _SPANS = (
     ("year", 365.25),
@@ -40,7 +40,7 @@ def equation(formula: Formula, names: Sequence[str], exact: bool, as_total: bool
     """`as_total` writes a + b = 1 where it would be b = -a + 1."""
     parts = sorted(zip(formula.terms, formula.weights, strict=True))
     if as_total and parts and max(formula.weights) < 0:
-        parts = sorted([(formula.lead, -1.0), *parts])
+        parts = sorted([(formula.regressand, -1.0), *parts])
         left = linear_sum((-weight, names[term]) for term, weight in parts)
         return f"{left} = {linear_sum([(formula.constant, '')])}"
     right = [*((weight, names[term]) for term, weight in parts), (formula.constant, "")]
@@ -49,10 +49,12 @@ def equation(formula: Formula, names: Sequence[str], exact: bool, as_total: bool
         right = [right[-1], *plus_first]
     else:
         right = [*plus_first, right[-1]]
-    return f"{names[formula.lead]} {'=' if exact else '≈'} {linear_sum(right)}"
+    return f"{names[formula.regressand]} {'=' if exact else '≈'} {linear_sum(right)}"
 
 
-def natural_leads(columns: Columns, terms: Sequence[int], weights: Sequence[float]) -> list[int]:
+def natural_regressands(
+    columns: Columns, terms: Sequence[int], weights: Sequence[float]
+) -> list[int]:
     """The terms of a relation, with first those that are most nearly a plain sum of the others.
 
     Then come the weightiest, and then the last. A light term comes late whatever its sign, since
@@ -69,8 +71,10 @@ def natural_leads(columns: Columns, terms: Sequence[int], weights: Sequence[floa
     return [terms[at] for at in sorted(range(len(terms)), key=rank)]
 
 
-def plainest(columns: Columns, terms: Sequence[int], leads: Sequence[int], exact: bool) -> Formula:
-    """The relation among `terms`, solved for whichever of `leads` reads best."""
+def plainest(
+    columns: Columns, terms: Sequence[int], regressands: Sequence[int], exact: bool
+) -> Formula:
+    """The relation among `terms`, solved for whichever of `regressands` reads best."""
 
     def awkwardness(formula: Formula) -> tuple[int, bool, int, int]:
         minus_signs = sum(weight < 0 for weight in formula.weights)
@@ -78,9 +82,13 @@ def plainest(columns: Columns, terms: Sequence[int], leads: Sequence[int], exact
         return minus_signs, formula.constant < 0, fractions, formula.digits
 
     formulas = []
-    for lead in leads[:_LEADS_TRIED]:
-        formulas.append(plain_formula(columns, lead, [t for t in terms if t != lead], exact))
-        if len(terms) > 2 and min(formulas[-1].weights) > 0:  # No other lead gives a plain sum.
+    for regressand in regressands[:_REGRESSANDS_TRIED]:
+        formulas.append(
+            plain_formula(columns, regressand, [t for t in terms if t != regressand], exact)
+        )
+        if (
+            len(terms) > 2 and min(formulas[-1].weights) > 0
+        ):  # No other regressand gives a plain sum.
             break
     return min(formulas, key=awkwardness)
 
@@ -106,18 +114,18 @@ def span_of_time(days: float) -> str:
 
 def in_readable_units(case: Case, formula: Formula) -> str:
     """What the numbers mean, if dates or durations take part. It ends in a space."""
-    units = {case.unit(term) for term in (formula.lead, *formula.terms)} - {None}
+    units = {case.unit(term) for term in (formula.regressand, *formula.terms)} - {None}
     if not units:
         return ""
     scale = "Dates are in days" if "date" in units else "Durations are in days"
     pairs = zip(formula.weights, formula.terms, strict=True)
     dates = sum(weight for weight, term in pairs if case.unit(term) == "date")
-    lead = case.unit(formula.lead)
+    unit = case.unit(formula.regressand)
     constant = abs(formula.constant)
     figure = linear_sum([(constant, "")])
-    if lead and constant and abs(dates - (lead == "date")) < 1e-9:
+    if unit and constant and abs(dates - (unit == "date")) < 1e-9:
         return f"{scale}, so {figure} is {span_of_time(constant)}. "
-    if lead == "date" and not dates and 0 < formula.constant < 2e6:
+    if unit == "date" and not dates and 0 < formula.constant < 2e6:
         moment = datetime(1970, 1, 1) + timedelta(seconds=round(constant * 86400))
         return f"{scale}, so {figure} is {str(moment).removesuffix(' 00:00:00')}. "
     return f"{scale} since 1970-01-01. " if "date" in units else f"{scale}. "

@@ -20,7 +20,7 @@ from hatspace.diagnosis.drops import (
     products_of,
     rows_regained,
 )
-from hatspace.diagnosis.equations import equation, in_readable_units, natural_leads, plainest
+from hatspace.diagnosis.equations import equation, in_readable_units, natural_regressands, plainest
 from hatspace.diagnosis.factors import cross_counts, marked_levels, shared_levels
 from hatspace.diagnosis.findings import Finding, Kind
 from hatspace.wording import counted, listed, percent
@@ -82,7 +82,7 @@ class ExactSearch:
                 if formula is None:
                     formula = plainest(columns, [members[0], term], [term, members[0]], True)
                     different.append(term)
-                pair = [term, *{formula.lead, *formula.terms} - {term}]
+                pair = [term, *{formula.regressand, *formula.terms} - {term}]
                 self._add(_equation_finding(case, formula), case.features_of(pair), wide)
             kept.append(min(members, key=lambda term: case.terms[term].column in self.dropped))
         return kept
@@ -136,9 +136,9 @@ class ExactSearch:
         folded = self._fold_repeats(supports) or self._fold_spectra(supports)
         for weights, support in zip(relations, supports, strict=True):
             if not folded.issuperset(case.features_of(support)):
-                leads = natural_leads(columns, support, weights[weights != 0].tolist())
-                formula = plainest(columns, support, leads, True)
-                self._add(_equation_finding(case, formula), case.features_of(leads))
+                regressands = natural_regressands(columns, support, weights[weights != 0].tolist())
+                formula = plainest(columns, support, regressands, True)
+                self._add(_equation_finding(case, formula), case.features_of(regressands))
 
     def _fold_repeats(self, supports: list[list[int]]) -> set[str]:
         """Gives one finding to features with too few distinct rows to differ, and returns them."""
@@ -287,7 +287,7 @@ def _intercept(case: Case, formula: Formula) -> list[int]:
 
 
 def _equation_finding(case: Case, formula: Formula) -> Finding:
-    terms = sorted([formula.lead, *formula.terms])
+    terms = sorted([formula.regressand, *formula.terms])
     kind: Kind = "exact"
     why = "This holds in every row used, so these coefficients can trade off without limit."
     if _is_equality(formula):
@@ -300,7 +300,7 @@ def _equation_finding(case: Case, formula: Formula) -> Finding:
         kind,
         case.in_table_order(case.features_of(terms)),
         (*_intercept(case, formula), *terms),
-        formula.lead,
+        formula.regressand,
         equation(formula, case.symbols, True, as_total=not any(map(case.unit, terms))),
         in_readable_units(case, formula) + why,
         True,
@@ -365,17 +365,17 @@ def _group_finding(case: Case, order: list[str], count: int) -> Finding:
     determined = case.problem.span.determined
     terms = [term for term in case.terms_of(features) if not determined[term]]
     terms = terms or case.terms_of(features)
-    lead = next((term for term in terms if term in case.plan.places[first]), terms[0])
-    return Finding(kind, features, (*terms,), lead, text, words, True)
+    regressand = next((term for term in terms if term in case.plan.places[first]), terms[0])
+    return Finding(kind, features, (*terms,), regressand, text, words, True)
 
 
 def _level_equation(case: Case, column: str, factor: str) -> str | None:
     """Such as is_pro = plan[Pro], if it is that short."""
     columns = case.columns
-    (lead, *_) = case.plan.places[column]
+    (regressand, *_) = case.plan.places[column]
     levels = case.plan.places[factor]
-    weights = np.abs(columns.regress(lead, levels)[0])
+    weights = np.abs(columns.regress(regressand, levels)[0])
     needed = np.compress(weights > 1e-9 * weights.max(), levels).tolist()
     if len(needed) > _SHORT or not case.problem.has_intercept:
         return None
-    return equation(plain_formula(columns, lead, needed, True), case.symbols, True)
+    return equation(plain_formula(columns, regressand, needed, True), case.symbols, True)

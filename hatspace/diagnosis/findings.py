@@ -61,13 +61,13 @@ class Finding:
     kind: Kind
     features: tuple[str, ...]
     terms: tuple[int, ...]
-    lead: int | None
+    regressand: int | None
     """The term that the others imply."""
     equation: str | None
     explanation: str
     exact: bool = False
     inflation: float = np.inf
-    """Of the lead, by the other features named here alone."""
+    """Of the regressand, by the other features named here alone."""
     drops: tuple[str, ...] = ()
     """What the Drop remedy removes: one feature at most, except from a leak."""
     advice: str = ""

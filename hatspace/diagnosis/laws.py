@@ -47,7 +47,7 @@ _SHAPES: dict[Shape, str] = {
 def curve_law(case: Case, features: list[str]) -> Finding | None:
     """As when the target is log wages, and wages are still in the table."""
     terms = _numbers(case, features)
-    plain = [case.terms[term]._replace(lead=0.0) for term in (*terms, TARGET)]
+    plain = [case.terms[term]._replace(shift=0.0) for term in (*terms, TARGET)]
     first = case.rows.first(plain)
     if case.columns.is_flag(TARGET) or not keeps_order(first[:, :-1], first[:, -1]).any():
         return None
@@ -81,7 +81,7 @@ def sum_law(case: Case, features: list[str]) -> Finding | None:
     terms = _numbers(case, features)
     if not 1 < len(terms) <= _MOST_COLUMNS or case.columns.is_flag(TARGET):
         return None
-    plain = [case.terms[term]._replace(lead=0.0) for term in (*terms, TARGET)]
+    plain = [case.terms[term]._replace(shift=0.0) for term in (*terms, TARGET)]
     first = case.rows.first(plain)
     for name, undo in _UNDONE.items():
         if summands(undone_columns(first, undo)) == []:
@@ -109,7 +109,7 @@ def product_law(case: Case, features: list[str]) -> Finding | None:
     terms = _numbers(case, features)
     if not 0 < len(terms) <= _MOST_COLUMNS:
         return None
-    plain = [case.terms[term]._replace(lead=0.0) for term in (*terms, TARGET)]
+    plain = [case.terms[term]._replace(shift=0.0) for term in (*terms, TARGET)]
     first = _logarithmic_fit(case.rows.first(plain))
     if first is not None and not first.any():
         return None

@@ -68,17 +68,17 @@ def _linear_leak(case: Case, independent: Bases, gone: Collection[str]) -> Findi
     step = case.rounding_steps([TARGET])[0, 0]
     spare = case.distinct_rows - problem.rank
     variance = squares / spare if spare > 0 else 0.0
-    if variance > max(step**2 * len(case.terms), FIVE_DIGITS * total / case.freedom):
+    if variance > max(step**2 * len(case.terms), FIVE_DIGITS * total / case.df):
         return None
     overlapping = (
         n for n in case.features if not (case.inflation[case.plan.places[n]] < ALARM).all()
     )
     stand_ins = {n: case.bases[n] for n in overlapping if case.bases[n].size and n not in gone}
     exact = 2 * variance + (4 * columns.dust[TARGET]) ** 2 / max(spare, 1)
-    rounded = max(exact, 1.2 * step**2 / 12, FIVE_DIGITS * total / case.freedom)
+    rounded = max(exact, 1.2 * step**2 / 12, FIVE_DIGITS * total / case.df)
     # An exact law is named whole, even if its small parts are lost in the target's rounding.
     for allowed in (exact, rounded) if variance < rounded * 1e-6 else (rounded,):
-        names = fewest_features(independent, stand_ins, y, case.freedom, allowed)
+        names = fewest_features(independent, stand_ins, y, case.df, allowed)
         if names and (found := _described(case, names)):
             return found
     return None
@@ -101,7 +101,7 @@ def _described(case: Case, names: list[str]) -> Finding | None:
         steps = np.minimum(steps, steps[:, -1:])
         level = float(columns.means[TARGET]) - weights @ [float(columns.means[t]) for t in terms]
         best = Formula(TARGET, (*terms,), (*weights.tolist(),), float(level), miss)
-        if not is_within(steps, miss, abs(case.largest_misses(best)[0][1]), case.freedom - rank):
+        if not is_within(steps, miss, abs(case.largest_misses(best)[0][1]), case.df - rank):
             return None
     text = None
     units = ""

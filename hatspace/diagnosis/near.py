@@ -6,7 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from geometry.chance import CHANCE, luck
+from geometry.chance import CHANCE, overlap_p_value
 from geometry.columns import TARGET, Bases, settled
 from geometry.formula import Formula
 from geometry.overlap import (
@@ -35,7 +35,7 @@ from hatspace.diagnosis.equations import (
     equation,
     in_readable_units,
     missing_by,
-    natural_leads,
+    natural_regressands,
     plainest,
 )
 from hatspace.diagnosis.exact import spectrum_finding
@@ -90,13 +90,13 @@ class NearSearch:
         self.removed |= described
         for rule in rules:
             found = rule_finding(case, rule)
-            names = case.features_of([rule.formula.lead, *rule.formula.terms])
+            names = case.features_of([rule.formula.regressand, *rule.formula.terms])
             found = self._with_drop(found, names[:1] if len(names) > 2 else names)
             rows = "those rows" if len(found.rows) > 1 else "that row"
             self.findings.append(replace(found, advice=f"Check {rows} first. {found.advice}"))
         if max(self.true_inflation.values(), default=1) < ALARM:
             return
-        suspects = alarming(self.judged, case.feature_freedom)
+        suspects = alarming(self.judged, case.feature_df)
         channels = [
             name for name, value in self.true_inflation.items()
             if value >= ALARM and case.is_single(name) and name not in {*case.products, *described}
@@ -119,27 +119,29 @@ class NearSearch:
     def _find_groups(self, suspects: dict[str, str | None], described: set[str]) -> None:
         while True:
             bases = {n: basis for n, basis in self.judged.items() if n not in self.removed}
-            leads = alarming(bases, self.case.feature_freedom)
-            if not leads:
+            regressands = alarming(bases, self.case.feature_df)
+            if not regressands:
                 # What a feature overlapped with may have left the search before its turn came.
                 blamed = described.union(*(found.features for found in self.findings))
-                leads = {name: partner for name, partner in suspects.items() if name not in blamed}
+                regressands = {
+                    name: partner for name, partner in suspects.items() if name not in blamed
+                }
                 bases = self.judged
-            self.unfinished = bool(leads)
-            if not leads or len(self.findings) >= MOST_GROUPS:
+            self.unfinished = bool(regressands)
+            if not regressands or len(self.findings) >= MOST_GROUPS:
                 return
-            self.findings.append(self._group(bases, *next(iter(leads.items()))))
+            self.findings.append(self._group(bases, *next(iter(regressands.items()))))
 
-    def _group(self, bases: Bases, lead: str, partner: str | None) -> Finding:
+    def _group(self, bases: Bases, regressand: str, partner: str | None) -> Finding:
         case = self.case
-        others = [partner] if partner else group_around(bases, lead, case.feature_freedom)
-        group = self._as_given({lead, *others})
+        others = [partner] if partner else group_around(bases, regressand, case.feature_df)
+        group = self._as_given({regressand, *others})
         within = inflations(group)
         members = {
-            name: bases[name] for name in case.features if name in {lead, *others} & {*group}
+            name: bases[name] for name in case.features if name in {regressand, *others} & {*group}
         }
         judged = inflations(members)
-        implied = _implied(case, judged, judged.get(lead) or max(judged.values()))
+        implied = _implied(case, judged, judged.get(regressand) or max(judged.values()))
         # A product's own figure is mostly its parents' doing, so a plain member tells it better.
         related = case.ancestors(group) | {n for n in group if case.ancestors([n]) & group.keys()}
         plain = {n: value for n, value in within.items() if n not in related and value > ALARM / 3}
@@ -161,9 +163,9 @@ class NearSearch:
         if not parents:
             return group
         within = inflations(group)
-        lead = max(group, key=lambda name: (name not in parents, settled(within[name])))
-        needed = group_around(group, lead, case.feature_freedom, frozenset(members - parents))
-        return {name: group[name] for name in (*needed, lead)}
+        regressand = max(group, key=lambda name: (name not in parents, settled(within[name])))
+        needed = group_around(group, regressand, case.feature_df, frozenset(members - parents))
+        return {name: group[name] for name in (*needed, regressand)}
 
     def _with_drop(self, found: Finding, candidates: list[str]) -> Finding:
         """Of the features that the others all but imply, the one whose loss costs least."""
@@ -231,19 +233,19 @@ class NearSearch:
 
 
 def _with_luck(case: Case, found: Finding) -> Finding:
-    """Features that describe a few sites may overlap by luck, however many rows each site has."""
+    """Features that describe a few sites may overlap by chance, however many rows each site has."""
     rows = case.repeated_rows(found.features)
     if rows is None:
         return found
     others = len(case.terms_of(found.features)) - 1
-    if luck(found.inflation, 1, others, rows - case.columns.centred) < CHANCE:
+    if overlap_p_value(found.inflation, 1, others, rows - case.columns.centred) < CHANCE:
         return found
-    doubt = f"They have only {rows:,} distinct rows between them, so it may be luck."
+    doubt = f"They have only {rows:,} distinct rows between them, so it may be chance."
     return replace(found, explanation=f"{found.explanation} {doubt}")
 
 
 def _implied(case: Case, inflation: dict[str, float], leading: float) -> list[str]:
-    """The members that follow from the rest well enough, or about as well as the lead does."""
+    """The members that follow from the rest well enough, or about as well as the regressand does."""
     names = (n for n in reversed(case.features) if inflation.get(n, 0) >= min(ALARM, leading / 1.5))
     return sorted(names, key=lambda name: -settled(inflation[name]))
 
@@ -252,15 +254,19 @@ def _in_numbers(case: Case, within: dict[str, float], implied: list[str]) -> Fin
     """`within` is each member's inflation by the others."""
     columns = case.columns
     terms = case.terms_of(name for name in case.features if name in within)
-    leads = case.terms_of(name for name in implied if case.is_single(name))
-    if not leads or len(terms) > _LONGEST_EQUATION:
+    regressands = case.terms_of(name for name in implied if case.is_single(name))
+    if not regressands or len(terms) > _LONGEST_EQUATION:
         return _in_words(case, within, implied)
-    others = [term for term in terms if term != leads[0]]
-    weights = [-1.0, *columns.regress(leads[0], others)[0].tolist()]
-    order = [t for t in natural_leads(columns, [leads[0], *others], weights) if t in leads]
+    others = [term for term in terms if term != regressands[0]]
+    weights = [-1.0, *columns.regress(regressands[0], others)[0].tolist()]
+    order = [
+        t
+        for t in natural_regressands(columns, [regressands[0], *others], weights)
+        if t in regressands
+    ]
     formula = plainest(columns, terms, order, False)
-    (name,) = case.features_of([formula.lead])
-    miss = missing_by(case, formula.lead, formula.miss)
+    (name,) = case.features_of([formula.regressand])
+    miss = missing_by(case, formula.regressand, formula.miss)
     kind: Kind = "near"
     words = f"{_explained(case, within, name, name)}, {miss}. {_alone(within[name])}"
     if within[name] > 100 * ALARM and _is_rounding(case, formula):
@@ -273,7 +279,7 @@ def _in_numbers(case: Case, within: dict[str, float], implied: list[str]) -> Fin
         kind,
         case.in_table_order(within),
         (*sorted(terms),),
-        formula.lead,
+        formula.regressand,
         equation(formula, case.symbols, False),
         in_readable_units(case, formula) + words,
         inflation=within[name],
@@ -283,7 +289,7 @@ def _in_numbers(case: Case, within: dict[str, float], implied: list[str]) -> Fin
 def _in_words(case: Case, within: dict[str, float], implied: list[str]) -> Finding:
     features = case.in_table_order(within)
     name = min(implied, key=lambda name: not case.is_single(name))
-    lead = case.plan.places[name][0]
+    regressand = case.plan.places[name][0]
     table = None
     if len(features) == 2 and all(map(case.is_factor, features)):
         words, table = twin_factors(case, *features)
@@ -296,15 +302,15 @@ def _in_words(case: Case, within: dict[str, float], implied: list[str]) -> Findi
         contrast = f"a contrast in {name}, mainly whether it is {levels}"
         words = f"{_explained(case, within, name, contrast)}. {_alone(within[name])}"
     elif case.is_single(name):
-        miss = case.columns.size(case.columns.length(lead)) / within[name] ** 0.5
-        words = f"{_explained(case, within, name, name)}, {missing_by(case, lead, miss)}. "
+        miss = case.columns.size(case.columns.length(regressand)) / within[name] ** 0.5
+        words = f"{_explained(case, within, name, name)}, {missing_by(case, regressand, miss)}. "
         words += _alone(within[name])
     else:
         curve = f"one {'contrast' if case.plan.is_interaction(name) else 'curve'} in {name}"
         words = f"{_explained(case, within, name, curve)}. {_alone(within[name])}"
     terms = (*case.terms_of(features),)
     return Finding(
-        "near", features, terms, lead, None, words, False, within[name], cross_table=table
+        "near", features, terms, regressand, None, words, False, within[name], cross_table=table
     )
 
 
@@ -319,9 +325,11 @@ def _alone(inflation: float) -> str:
 
 
 def _is_rounding(case: Case, formula: Formula) -> bool:
-    steps = np.abs([1, *formula.weights]) * case.rounding_steps([formula.lead, *formula.terms])
-    freedom = case.feature_freedom - len(formula.terms)
-    plausible = is_within(steps, formula.miss, 0.0, freedom)
-    if not plausible or not is_widespread(steps, formula.miss, freedom):
+    steps = np.abs([1, *formula.weights]) * case.rounding_steps(
+        [formula.regressand, *formula.terms]
+    )
+    df = case.feature_df - len(formula.terms)
+    plausible = is_within(steps, formula.miss, 0.0, df)
+    if not plausible or not is_widespread(steps, formula.miss, df):
         return False
-    return is_within(steps, formula.miss, abs(case.largest_misses(formula)[0][1]), freedom)
+    return is_within(steps, formula.miss, abs(case.largest_misses(formula)[0][1]), df)

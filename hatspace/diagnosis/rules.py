@@ -18,7 +18,7 @@ from hatspace.diagnosis.equations import (
     amount,
     equation,
     in_readable_units,
-    natural_leads,
+    natural_regressands,
     plainest,
 )
 from hatspace.diagnosis.findings import Finding
@@ -30,14 +30,14 @@ _MOST_RULES = 12
 _MOST_BREAKS = 8
 _MOST_SET_ASIDE = 40
 _WITNESSES = 9
-"""For each break, a column must leave its commonest value this often, or the rule may be luck."""
+"""For each break, a column must leave its commonest value this often, or the rule may be chance."""
 
 
 @dataclass(frozen=True)
 class BrokenRule:
     formula: Formula
     misses: dict[int, float]
-    """By data row, how far the lead is above the rule."""
+    """By data row, how far the regressand is above the rule."""
 
 
 def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
@@ -49,9 +49,9 @@ def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
     rows = rows[~_possible_breaks(case, rows)[0]]
     if len(rows) < len(terms) + 5:
         return []
-    leads = np.array([term.lead for term in chosen])
-    offsets = np.append(case.problem.design.coding.rounding, abs(case.plan.target.lead))[terms]
-    columns = Columns.of_rows(rows, leads, offsets, case.spans_constant)
+    shifts = np.array([term.shift for term in chosen])
+    offsets = np.append(case.problem.design.coding.rounding, abs(case.plan.target.shift))[terms]
+    columns = Columns.of_rows(rows, shifts, offsets, case.spans_constant)
     unusual = np.count_nonzero(rows != np.median(rows, axis=0), axis=0)
     varied = np.flatnonzero(unusual >= min(_WITNESSES, len(rows) // 2))
     if len(varied) < 2:
@@ -67,15 +67,15 @@ def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
         order = (
             support[-1:]
             if is_leak
-            else natural_leads(columns, support, weights[weights != 0].tolist())
+            else natural_regressands(columns, support, weights[weights != 0].tolist())
         )
         local = plainest(columns, support, order, True)
         formula = replace(
-            local, lead=terms[local.lead], terms=(*(terms[at] for at in local.terms),)
+            local, regressand=terms[local.regressand], terms=(*(terms[at] for at in local.terms),)
         )
         most = int(np.clip(unusual[support].min() // _WITNESSES, 1, _MOST_BREAKS))
         largest = case.largest_misses(formula, most + 1)
-        dust = 100 * (local.miss + columns.size(columns.dust[local.lead]))
+        dust = 100 * (local.miss + columns.size(columns.dust[local.regressand]))
         misses = {row: miss for row, miss in sorted(largest) if abs(miss) > dust}
         if 0 < len(misses) <= most and min(map(abs, misses.values())) > 1000 * dust:
             found.append(BrokenRule(formula, misses))
@@ -86,23 +86,23 @@ def rule_finding(case: Case, rule: BrokenRule) -> Finding:
     """The rule is the equation only where it is about the best in its columns, bad rows and all."""
     formula = rule.formula
     columns = case.columns
-    terms = sorted({formula.lead, *formula.terms} - {TARGET})
+    terms = sorted({formula.regressand, *formula.terms} - {TARGET})
     fits = holds_nearly(
-        columns, formula.lead, formula.terms, columns.size(hypot(*rule.misses.values()))
+        columns, formula.regressand, formula.terms, columns.size(hypot(*rule.misses.values()))
     )
     subject = "This" if fits else equation(formula, case.symbols, True)
     words = (
         f"{in_readable_units(case, formula)}{subject} holds exactly in every row used but "
         f"{_breaks(case, rule)}."
     )
-    best = columns.regress(formula.lead, formula.terms)[1]
-    inflation = (columns.length(formula.lead) / best) ** 2
+    best = columns.regress(formula.regressand, formula.terms)[1]
+    inflation = (columns.length(formula.regressand) / best) ** 2
     return Finding(
         # Several rows that leave the overlap in plain sight make an ordinary near dependency.
         "near" if len(rule.misses) > 1 and inflation >= ALARM else "broken rule",
         case.in_table_order(case.features_of(terms)),
         (*terms,),
-        None if formula.lead == TARGET else formula.lead,
+        None if formula.regressand == TARGET else formula.regressand,
         equation(formula, case.symbols, False) if fits else None,
         words,
         inflation=inflation,
@@ -111,14 +111,14 @@ def rule_finding(case: Case, rule: BrokenRule) -> Finding:
 
 
 def _breaks(case: Case, rule: BrokenRule) -> str:
-    lead = rule.formula.lead
+    regressand = rule.formula.regressand
     rows = listed(f"{row:,}" for row in rule.misses)
     errors = listed(
-        f"{amount(case, lead, abs(miss), 4)} too {'high' if miss > 0 else 'low'}"
+        f"{amount(case, regressand, abs(miss), 4)} too {'high' if miss > 0 else 'low'}"
         for miss in rule.misses.values()
     )
     noun = "rows" if len(rule.misses) > 1 else "row"
-    return f"data {noun} {rows}, where {case.names[lead]} is {errors} for it"
+    return f"data {noun} {rows}, where {case.names[regressand]} is {errors} for it"
 
 
 def _needs_no_row(case: Case, rows: Array) -> bool:

@@ -70,7 +70,7 @@ def _leaks_and_rules(case: Case, independent: Bases) -> tuple[list[Finding], lis
         leak = find_leak(case, remaining, gone)
         if leak is None:
             rules = find_broken_rules(case, [*_single_terms(case, remaining), TARGET])
-            broken = next((rule for rule in rules if rule.formula.lead == TARGET), None)
+            broken = next((rule for rule in rules if rule.formula.regressand == TARGET), None)
             if broken is None:
                 break
             leak = as_leak(case, rule_finding(case, broken))

@@ -167,7 +167,7 @@ def _without_findings(case: Case, diagnosis: Diagnosis, partial: bool) -> Verdic
         high = (name for name, value in diagnosis.true_inflation.items() if value >= ALARM)
         return Verdict(
             "few rows",
-            "Too few rows to tell overlap from luck.",
+            "Too few rows to tell overlap from chance.",
             _MORE_ROWS,
             f"VIFs reach {number(worst, 3)}, in {listed(case.in_table_order(high), 4)}. With "
             f"{counted(case.feature_rows, 'distinct row')} for "

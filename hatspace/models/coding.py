@@ -23,7 +23,7 @@ def coding_of(terms: Sequence[Term], scaling: Scaling, working: Array, ones: Arr
     coding = Coding.plain(len(terms), 0 if has_intercept else None)
     scaling = scaling if has_intercept else "none"
     units = {
-        term.column: (term.lead, *_origin_and_unit(term, scaling, working[:, at], ones))
+        term.column: (term.shift, *_origin_and_unit(term, scaling, working[:, at], ones))
         for at, term in enumerate(terms)
         if term.is_number and term.power == 1 and not term.parts
     }
@@ -51,7 +51,7 @@ def _origin_and_unit(
 ) -> tuple[float, float]:
     """The working column is origin + unit·t, where t is the variable as users see it."""
     if scaling == "none":
-        return -term.lead, 1.0
+        return -term.shift, 1.0
     origin = float(ones @ column / (ones @ ones))
     if scaling == "centre":
         return origin, 1.0
@@ -69,8 +69,8 @@ def _expanded(
             continue
         if factor.column not in units:
             raise _lacks_main_effects(term)
-        lead, origin, unit = units[factor.column]
-        start = Fraction(origin) + Fraction(lead) - Fraction(factor.lead)
+        shift, origin, unit = units[factor.column]
+        start = Fraction(origin) + Fraction(shift) - Fraction(factor.shift)
         weights = enumerate(expansion(factor, start, unit))
         sums.append([(factor._replace(power=power), weight) for power, weight in weights])
     return {

@@ -64,7 +64,7 @@ def column_terms(
     if profile.is_text:
         return [Term(name, level) for level in profile.levels[0 if all_levels else 1 :]]
     centre = profile.centre
-    linear = Term(name, lead=centre if intercept else 0.0)
+    linear = Term(name, shift=centre if intercept else 0.0)
     # A power of two, so that dividing by it is exact.
     scale = math.ldexp(1.0, math.frexp(max(profile.high - centre, centre - profile.low))[1])
     powers = (linear._replace(power=k, centre=centre, scale=scale) for k in range(2, degree + 1))

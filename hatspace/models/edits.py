@@ -62,7 +62,7 @@ class EditedTable(DerivedTable):
             for term in changed:
                 column = rows[:, terms.index(term)]
                 if is_new or edit.replaces:
-                    column[:] = -term.lead * summary.columns([INTERCEPT])[:, 0]
+                    column[:] = -term.shift * summary.columns([INTERCEPT])[:, 0]
                 column += summary.columns(edit.terms) @ np.array(edit.weights)
             summaries.append(Summary(terms, rows, summary.samples))
         return summaries
@@ -100,5 +100,5 @@ def average_of(table: Table, name: str, members: tuple[str, ...], model: Model) 
 def in_own_units(edit: Edit) -> list[tuple[float, str]]:
     """A combined column's weights by member. The constant comes last, with an empty name."""
     *members, (constant, _) = zip(edit.weights, edit.terms, strict=True)
-    constant -= sum(weight * term.lead for weight, term in members)
+    constant -= sum(weight * term.shift for weight, term in members)
     return [(weight, term.name) for weight, term in members] + [(constant, "")] * bool(constant)

@@ -31,7 +31,7 @@ def scales(plan: Plan, problem: Problem) -> dict[str, tuple[float, float]]:
         return {}
     to_terms = problem.design.coding.to_terms
     return {
-        str(term.column): (term.lead + float(to_terms[0, at]), float(to_terms[at, at]))
+        str(term.column): (term.shift + float(to_terms[0, at]), float(to_terms[at, at]))
         for at, term in enumerate(plan.terms)
         if term.is_number and term.power == 1 and not term.parts
     }

@@ -121,8 +121,8 @@ def plan_model(table: Table, model: Model, also_complete: Iterable[str] = ()) ->
         )
         raise InputError(f"The model has no terms. {need}.")
     rounding = [
-        abs(term.lead)
-        if term.lead and term.power == 1 and not profiles[str(term.column)].exact
+        abs(term.shift)
+        if term.shift and term.power == 1 and not profiles[str(term.column)].exact
         else 0
         for term in terms
     ]

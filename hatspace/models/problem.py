@@ -60,9 +60,9 @@ def build_problem(plan: Plan, rows: list[Batch], summary: Summary | None = None)
     samples = sum(map(len, rows))
     if summary is not None:
         columns = summary.columns((*plan.terms, plan.target, INTERCEPT))
-        lead = 0.0 if plan.model.absorbed else plan.target.lead
+        shift = 0.0 if plan.model.absorbed else plan.target.shift
         working.append(columns[:, :-2])
-        y.append(columns[:, -2] + lead * columns[:, -1])
+        y.append(columns[:, -2] + shift * columns[:, -1])
         ones.append(columns[:, -1])
         low.append(np.zeros_like(working[-1]))
         samples += summary.samples

@@ -127,7 +127,7 @@ def _summary(batch: Batch, terms: tuple[Term, ...], selection: Selection) -> Sum
 
 def _widened(table: Table, terms: tuple[Term, ...]) -> tuple[Term, ...]:
     """With the table's other complete columns too, so that adding one needs no new pass."""
-    intercept = any(term.lead for term in terms)
+    intercept = any(term.shift for term in terms)
     spare = [
         term
         for name, profile in table.columns.items()

@@ -20,7 +20,7 @@ GAP_LEVEL = "(missing)"
 class Term(NamedTuple):
     """A column of X: a level's dummy, a power of a variable, or a product of several of those.
 
-    A power's working column is (x − lead)·((x − centre)/scale)^(power − 1). The lead is the centre
+    A power's working column is (x − shift)·((x − centre)/scale)^(power − 1). The shift is the centre
     with an intercept and zero without, so the span is that of the powers.
     """
 
@@ -28,7 +28,7 @@ class Term(NamedTuple):
     """The feature that it belongs to. None for the intercept."""
     level: str | None = None
     power: int = 1
-    lead: float = 0.0
+    shift: float = 0.0
     centre: float = 0.0
     scale: float = 1.0
     source: str | None = None
@@ -57,7 +57,7 @@ class Term(NamedTuple):
     @property
     def unshifted(self) -> Term:
         """The one whose working column is the term itself."""
-        return self._replace(lead=0.0, centre=0.0, scale=1.0)
+        return self._replace(shift=0.0, centre=0.0, scale=1.0)
 
     @property
     def name(self) -> str:
@@ -71,7 +71,7 @@ class Term(NamedTuple):
 
     def working(self, values: Array) -> Array:
         """From the values of its variable."""
-        column = values - self.lead
+        column = values - self.shift
         if self.power > 1:
             column *= ((values - self.centre) / self.scale) ** (self.power - 1)
         return column
@@ -127,7 +127,7 @@ def rounding_errors(batch: Batch, terms: Sequence[Term], encoded: Array) -> Arra
             values = batch.numbers(str(factor.column))
         else:
             values = encode(batch, [factor.unshifted._replace(power=1)])[:, 0]
-        exact = two_sum(values, -factor.lead)
+        exact = two_sum(values, -factor.shift)
         for _ in range(factor.power - 1):
             high, low = two_sum(values, -factor.centre)
             exact = multiply(exact, (high / factor.scale, low / factor.scale))
@@ -144,11 +144,11 @@ def rounding_errors(batch: Batch, terms: Sequence[Term], encoded: Array) -> Arra
 def expansion(term: Term, origin: Fraction, unit: float) -> list[Fraction]:
     """The working column as a polynomial in t, from the constant up.
 
-    t is the feature as users see it: x − lead = origin + unit·t.
+    t is the feature as users see it: x − shift = origin + unit·t.
     """
     start = origin
     step = Fraction(unit)
-    inner = start + Fraction(term.lead) - Fraction(term.centre)
+    inner = start + Fraction(term.shift) - Fraction(term.centre)
     degree = term.power - 1
     scale = Fraction(term.scale)
     power = [

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 from hatspace import compact_json
 from hatspace.errors import InputError
 from hatspace.lessons.drafts import Draft, changed_draft, new_draft
-from hatspace.lessons.files import lesson_text
+from hatspace.lessons.files import lesson_text, plain_lesson
 from hatspace.lessons.library import has_own_numbers, lessons
 from hatspace.lessons.stepping import ALL_ACTIONS, restarted, scene_at
 from hatspace.pages.history import Direction, Steps, recorded, travelled
@@ -161,25 +161,55 @@ def _written(session: Session, action: Plain, site: Site) -> Session:
     match action["type"]:
         case "discard_draft":
             return session.moved_to({**now, "draft": None})
-        case "edit_lesson" if scene.lesson and scene.lesson.name != "draft":
-            return session.moved_to({**now, "draft": new_draft(scene.lesson.source)})
+        case "edit_lesson" if scene.lesson and scene.lesson.name != draft["name"]:
+            return session.moved_to({**now, "draft": new_draft(scene.lesson.source, draft)})
+        case "undo_draft" if _last_changed_draft(session):
+            return _travelled(session, "undo")
+        case "undo_draft":
+            notice = "The last change was not to the lesson. Undo in the top bar takes it back."
+            return replace(session, now={**now, "draft": {**draft, "notice": notice}})
         case "edit_draft":
             changed = changed_draft(draft, action, scene)
-            if changed["typing"] and changed["typing"] == draft["typing"]:
+            moment = _with_trial_of(changed, session, site)
+            is_same_field = changed["typing"] and changed["typing"] == draft["typing"]
+            if is_same_field and _last_changed_draft(session):
                 # One step of Undo takes back all that was typed in a field.
-                return replace(session, now={**now, "draft": changed})
-            return session.moved_to({**now, "draft": changed})
+                return _travelled(session, "undo").moved_to(moment)
+            return session.moved_to(moment)
         case "try_draft" | "show_draft_step" as kind:
             if not draft["lesson"]["steps"]:
                 raise InputError("The lesson has no steps yet.")
             at = draft["at"] if kind == "show_draft_step" else 0
-            place = LessonPlace("draft", at, source=lesson_text(draft["lesson"]))
-            # Its steps may hold the teacher's own data, so it enters no link unasked.
-            scene = scene_at(site.studies.of(site.opening), place, private=True)
+            scene = _trial(draft, at, site)
             return _opened(
                 session, scene if kind == "try_draft" else replace(scene, lesson=None), site
             )
     return session.moved_to({**now, "draft": draft})
+
+
+def _trial(draft: Draft, at: int, site: Site, seed: int | None = None) -> Scene:
+    place = LessonPlace(draft["name"], at, source=lesson_text(draft["lesson"]), seed=seed)
+    # Its steps may hold the teacher's own data, so it enters no link unasked.
+    return scene_at(site.studies.of(site.opening), place, private=True)
+
+
+def _last_changed_draft(session: Session) -> bool:
+    return any("draft" in step.get("within", ()) for step in session.steps["undo"][-1:])
+
+
+def _with_trial_of(draft: Draft, session: Session, site: Site) -> Moment:
+    """The lesson on the page follows its draft, so that no link holds an older version."""
+    place = session.scene.lesson
+    was = session.now["draft"]
+    steps = draft["lesson"]["steps"]
+    moment: Moment = {**session.now, "draft": draft}
+    if not (place and place.source and was and steps) or draft["lesson"] == was["lesson"]:
+        return moment
+    if place.name != draft["name"] and plain_lesson(place.source) != was["lesson"]:
+        return moment
+    scene = _trial(draft, min(place.step, len(steps) - 1), site, place.seed)
+    plain = plain_scene(_seeded(scene, site))
+    return {**moment, "scene": plain, "start": plain}
 
 
 def _applied(session: Session, action: Plain, page: str, site: Site) -> Session:

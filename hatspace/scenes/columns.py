@@ -31,7 +31,7 @@ def add_to_column(study: Study, column: str, coordinates: Array, step: float | N
     problem = study.problem
     plan = study.plan
     known = dict(zip(plan.terms, problem.design.working().T, strict=True))
-    known[plan.target] = problem.y - plan.target.lead * problem.ones
+    known[plan.target] = problem.y - plan.target.shift * problem.ones
     terms = plan_terms(plan)
     stored = np.column_stack([known.get(term, problem.ones) for term in terms])[drawn:]
     lengths = nonzero(column_lengths(stored))
@@ -48,7 +48,7 @@ def set_to_multiple(study: Study, column: str, multiple: float, term: Term) -> S
         return scene
     # The shifted term is in the stored rows' summary already, so using it saves a pass.
     source = term if term.power == 1 else own_units
-    weights = (multiple, multiple * source.lead)
+    weights = (multiple, multiple * source.shift)
     return _with_edit(study, scene, Edit(column, (source, INTERCEPT), weights, replaces=True))
 
 
@@ -88,7 +88,7 @@ def _with_edit(study: Study, scene: Scene, edit: Edit) -> Scene:
             raise InputError("No tip can be dragged while a formula uses a combined column.")
         if made := combinations.get(term.column or ""):
             parts += zip(made.terms, (weight * each for each in made.weights), strict=True)
-            parts.append((INTERCEPT, -weight * term.lead))
+            parts.append((INTERCEPT, -weight * term.shift))
         else:
             parts.append((term, weight))
     terms, weights = zip(*parts, strict=True)

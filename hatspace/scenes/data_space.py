@@ -106,7 +106,7 @@ class DataView:
         """Of the surface that these coefficients give, above some places on the floor."""
         heights = np.full(len(floor), self.means @ (working * self.held))
         if self.study.problem.absorbed:
-            heights += self.study.plan.target.lead
+            heights += self.study.plan.target.shift
         for at in np.flatnonzero(~self.held):
             term = self.study.plan.terms[at]
             heights += working[at] * term.working(floor[:, self.features.index(_axis(term))])

@@ -100,12 +100,12 @@ def draw_solutions(study: Study, with_shortest: bool) -> Picture:
     shortest = np.linalg.pinv(study.frame.arrows.T, 1e-12) @ study.frame.coordinates(
         study.problem.y
     )
-    reach = 1.9 * (float(np.linalg.norm(shortest)) or 1.0)
-    best = shortest / reach
+    half_width = 1.9 * (float(np.linalg.norm(shortest)) or 1.0)
+    best = shortest / half_width
     zero = np.zeros(2)
     picture = Picture(2, "The coefficients", "Each point is one choice of θ.", square=True)
     names = [f"θ of {study.labels[study.plan.names[term]]}" for term in study.frame.drawn]
-    draw_axes(picture, names, reach * np.array([[-1.0, 1], [-1, 1]]), np.ones(2), "column")
+    draw_axes(picture, names, half_width * np.array([[-1.0, 1], [-1, 1]]), np.ones(2), "column")
     picture.stroke("dot", zero)
     if rank == 1:
         row, null = np.linalg.svd(study.frame.arrows.T)[2]

@@ -77,11 +77,11 @@ def _fit_to_screen(study: Study) -> Placement:
         return Placement(frame, y, rotation, unit, centre, stretch)
 
     lengths = column_lengths(frame.arrows.T)
-    reach = float(np.linalg.norm(y)) or float(lengths.max(initial=0.0)) or 1.0
+    y_length = float(np.linalg.norm(y)) or float(lengths.max(initial=0.0)) or 1.0
     stretch = np.ones(len(lengths))
-    shown = lengths[lengths > 0] / reach
+    shown = lengths[lengths > 0] / y_length
     if ((shown < _TRUE_LENGTHS[0]) | (shown > _TRUE_LENGTHS[1])).any():
-        stretch = np.where(lengths > 0, 0.6 * reach / nonzero(lengths), 1.0)
+        stretch = np.where(lengths > 0, 0.6 * y_length / nonzero(lengths), 1.0)
     rotation = level_rotation(frame, y)
     tips = [np.zeros(3), y, y @ frame.plane.T @ frame.plane, *frame.arrows * stretch[:, None]]
     if study.scene.method.name == "weighted":
@@ -89,17 +89,17 @@ def _fit_to_screen(study: Study) -> Placement:
         tips.append(frame.coordinates(study.fit.fitted))
     if study.nested is not None:
         tips.append(frame.coordinates(study.nested.fitted))
-    if study.region is not None and study.region.radius < 2 * reach:
+    if study.region is not None and study.region.radius < 2 * y_length:
         tips += list(tips[2] + study.region.circle[::8] @ frame.plane)
     if frame.axes_are_samples:
-        tips += list(_AXIS_SHARE * reach * np.eye(3)[: len(study.problem.y)])
+        tips += list(_AXIS_SHARE * y_length * np.eye(3)[: len(study.problem.y)])
     turned = np.array(tips) @ rotation
     # The sheet reaches a little in front of and behind everything that lies in it.
-    edges = turned * [1, 1, 0] + 0.3 * reach * np.array([[[0, -1, 0]], [[0, 1, 0]]])
-    headroom = turned[1] + [0, 0, 0.16 * reach]
+    edges = turned * [1, 1, 0] + 0.3 * y_length * np.array([[[0, -1, 0]], [[0, 1, 0]]])
+    headroom = turned[1] + [0, 0, 0.16 * y_length]
     seen = np.vstack([turned, headroom, *edges]) @ _HOME.T
     low, high = seen.min(axis=0), seen.max(axis=0)
-    unit = max(float(((high - low)[:2] / 2 / _HALF_SCREEN).max()), 0.4 * reach)
+    unit = max(float(((high - low)[:2] / 2 / _HALF_SCREEN).max()), 0.4 * y_length)
     return Placement(frame, y, rotation, unit, (low + high) / 2 @ _HOME / unit, stretch)
 
 

@@ -51,6 +51,6 @@ def _rulings(
             for k, slope in enumerate((dx, dy))
             if abs(slope) > 1e-9
         ]
-        reaches = max(span[0] for span in spans), min(span[1] for span in spans)
-        ends += [[start[0] + reach * dx, start[1] + reach * dy] for reach in reaches]
+        distances = max(span[0] for span in spans), min(span[1] for span in spans)
+        ends += [[start[0] + distance * dx, start[1] + distance * dy] for distance in distances]
     return ends

@@ -103,7 +103,7 @@ def _drops(case: Case, max_vif: float, keep: Sequence[str]) -> list[Drop]:
     if case.undetermined and (rows := too_few_rows(case)):
         raise InputError(
             f"With {counted(rows, 'distinct row')} for {counted(len(case.plan.terms), 'term')}, "
-            "only luck could choose what to drop. Choose fewer features first, or use ridge."
+            "only chance could choose what to drop. Choose fewer features first, or use ridge."
         )
     parts = {name: ancestors for name in case.features if (ancestors := case.ancestors([name]))}
     pruner = Pruner(case.features, max_vif, keep, parts)

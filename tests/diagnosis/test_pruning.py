@@ -167,7 +167,7 @@ def test_bad_settings_are_refused(options, message):
 
 
 def test_too_few_rows_are_refused():
-    with pytest.raises(hatspace.InputError, match="only luck"):
+    with pytest.raises(hatspace.InputError, match="only chance"):
         hatspace.prune(np.random.default_rng(3).normal(size=(10, 30)))
 
 

@@ -13,7 +13,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import hatspace
 from geometry.clusters import connected_components, leaf_order
-from geometry.distributions import chi_squared_quantile, f_quantile, f_tail, t_reach
+from geometry.distributions import chi_squared_quantile, f_quantile, f_tail, t_critical
 from solvers.pivoting import pivot_order
 
 FREEDOMS = (1, 2, 3, 7, 23, 24, 200, 10_000)
@@ -33,7 +33,7 @@ def test_many_rows_cost_no_digits(rows):
     for f in (0.01, 1, 3, 30):
         exact = math.exp(-rows / 2 * math.log1p(2 * f / rows))
         assert f_tail(f, 2, rows) == pytest.approx(exact, rel=2e-14, abs=0)
-    assert t_reach(0.95, rows) == pytest.approx(special.stdtrit(rows, 0.975), rel=1e-14)
+    assert t_critical(0.95, rows) == pytest.approx(special.stdtrit(rows, 0.975), rel=1e-14)
 
 
 @pytest.mark.parametrize("df", [*FREEDOMS, 10**6])

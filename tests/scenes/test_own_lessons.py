@@ -281,6 +281,50 @@ def test_a_goal_that_is_no_number_is_named_and_goes_with_its_check():
     assert "goal" not in tab.session.now["draft"]["lesson"]["steps"][0]
 
 
+def written(text):
+    tab = Tab().do("start_draft").do("edit_draft", change="add")
+    return tab.do("edit_draft", change="step", field="text", value=text)
+
+
+def draft_text(tab):
+    return tab.session.now["draft"]["lesson"]["steps"][0]["text"]
+
+
+def test_the_link_to_a_trial_leads_back_to_the_editor_and_names_the_draft_it_replaces():
+    link = link_of(
+        written("Shared").do("try_draft").do("set_private", "lessons", value=False).scene
+    )
+    other = written("Unsaved").do("open", link=link).do("edit_lesson")
+    assert draft_text(other) == "Shared"
+    assert "took the place of your draft" in other.session.now["draft"]["notice"]
+    assert draft_text(other.do("undo_draft")) == "Unsaved"
+
+
+@pytest.mark.parametrize("is_from_a_file", [False, True])
+def test_the_lesson_on_the_page_follows_its_draft(is_from_a_file):
+    tab = written("Old").do("try_draft")
+    if is_from_a_file:
+        source = tab.scene.lesson.source
+        tab = Tab()
+        tab.site.lessons = {"mine": source}
+        tab.do("open_lesson", name="mine")
+    tab.do("edit_lesson")
+    for text in ("N", "New"):
+        tab.do("edit_draft", "lessons", change="step", field="text", value=text)
+    assert parse_lesson(tab.scene.lesson.source).steps[0].text == "New"
+    assert draft_text(tab.do("edit_lesson")) == "New"
+
+
+def test_the_editors_undo_touches_only_the_draft():
+    tab = written("One").type("8").do("undo_draft")
+    assert tab.scene.data.columns["y"][0] == 8
+    assert "top bar" in tab.session.now["draft"]["notice"]
+    for text in ("One m", "One more"):
+        tab.do("edit_draft", change="step", field="text", value=text)
+    assert draft_text(tab.do("undo_draft")) == "One"
+    assert tab.scene.data.columns["y"][0] == 8
+
+
 def test_a_step_refuses_a_table_that_it_cannot_hold():
     with pytest.raises(InputError, match="this many rows"):
         Tab().upload(simulated(3000)).do("edit_draft", change="add")

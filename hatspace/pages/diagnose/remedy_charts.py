@@ -48,7 +48,7 @@ def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Fig
         @ np.eye(len(frame.plane[:2]), 2)
     )
     middle = fit.coefficients[pair]
-    reach = 1.1 * max(
+    half_width = 1.1 * max(
         np.abs((shaken.coefficients[pair].T - middle) * lengths).max(), np.abs(moves).max()
     )
 
@@ -74,8 +74,8 @@ def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Fig
     across = ["Py’s move in their plane, at the same scale", ""]
     return (
         sentence,
-        cloud(shaken.coefficients[pair].T, "column", titles, middle, reach / lengths),
-        cloud(moves, "fit", across, np.zeros(2), np.full(2, reach)),
+        cloud(shaken.coefficients[pair].T, "column", titles, middle, half_width / lengths),
+        cloud(moves, "fit", across, np.zeros(2), np.full(2, half_width)),
     )
 
 

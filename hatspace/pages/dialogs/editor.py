@@ -67,7 +67,7 @@ def body() -> list[Component]:
         html.Div(id="draft-preview", className="stack"),
         html.Details([html.Summary("Live numbers"), html.Ul(glossary, className="glossary")]),
         row(
-            button("Undo", {"type": "undo"}, "editor"),
+            button("Undo", {"type": "undo_draft"}, "editor"),
             button("Discard", {"type": "discard_draft", "dialog": None}),
             html.Span(className="grow"),
             button("Try it", {"type": "try_draft", "go": "lessons", "dialog": None}),

@@ -87,7 +87,7 @@ def _walked(x: Any, y: Any, palette: Palette) -> Figure:
 
 
 def _contours(walk: Descent, names: list[str], standardise: bool, palette: Palette) -> Figure:
-    half_width = walk.reach
+    half_width = walk.half_width
     rings = [
         line(ring[:, 0], ring[:, 1], palette["fit-ruling"], 1, hoverinfo="skip")
         for ring in walk.contours()
