@@ -40,7 +40,7 @@ class Descent:
         return [self._contour(start * size**2, 30 * self.half_width) for size in _RING_SIZES]
 
     def _contour(self, excess: float, half_width: float) -> Array:
-        """Where the loss is this far above its least. A flat direction is cut off at `half_width`."""
+        """Where the loss is this far above its least. A flat direction ends at `half_width`."""
         radii = np.sqrt(excess / np.maximum(self.curvatures, excess / half_width**2))
         angles = np.linspace(0, 2 * np.pi, 181)
         return (

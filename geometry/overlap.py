@@ -60,7 +60,7 @@ def alarming(bases: Bases, df: int) -> dict[str, str | None]:
 def group_around(
     bases: Bases, regressand: str, df: int, kept: frozenset[str] = frozenset()
 ) -> list[str]:
-    """The few features that explain most of what all of them do of the regressand's worst contrast."""
+    """The few features that explain the regressand's worst contrast nearly as well as all do."""
     dual = Dual.of(bases)
     contrast = bases[regressand] @ dual.worst_contrast(regressand)
     others = {name: basis for name, basis in bases.items() if name != regressand}

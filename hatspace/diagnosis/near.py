@@ -245,7 +245,7 @@ def _with_luck(case: Case, found: Finding) -> Finding:
 
 
 def _implied(case: Case, inflation: dict[str, float], leading: float) -> list[str]:
-    """The members that follow from the rest well enough, or about as well as the regressand does."""
+    """The members that follow from the rest well enough, or about as well as the regressand."""
     names = (n for n in reversed(case.features) if inflation.get(n, 0) >= min(ALARM, leading / 1.5))
     return sorted(names, key=lambda name: -settled(inflation[name]))
 

@@ -20,8 +20,8 @@ GAP_LEVEL = "(missing)"
 class Term(NamedTuple):
     """A column of X: a level's dummy, a power of a variable, or a product of several of those.
 
-    A power's working column is (x − shift)·((x − centre)/scale)^(power − 1). The shift is the centre
-    with an intercept and zero without, so the span is that of the powers.
+    A power's working column is (x − shift)·((x − centre)/scale)^(power − 1). The shift is the
+    centre with an intercept and zero without, so the span is that of the powers.
     """
 
     column: str | None
