@@ -1,4 +1,4 @@
-"""Remakes the README's animation, from real drags in Chromium, and the docs' picture and table.
+"""Remakes the README's animation, from real drags in Chromium, and the docs' pictures and table.
 
 .venv/bin/python -m scripts.make_pictures
 """
@@ -56,3 +56,7 @@ if __name__ == "__main__":
         page.act(type="open_example", value="houses").press("Diagnose").says("#flips", "sign")
         time.sleep(1)
         screenshot(page).save(DOCS / "diagnose.png", optimize=True)
+        page.press("Lessons").press("Present").act(type="go_to_step", name="ellipse", step=3)
+        page.press("Reveal")
+        time.sleep(7)
+        screenshot(page).save(DOCS / "lesson.png", optimize=True)
