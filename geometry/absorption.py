@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from geometry.clusters import first_of_group
 from solvers.arrays import Array, FitError, Indices, nonzero
 
 TOLERANCE = 1e-11
@@ -104,7 +105,7 @@ class Absorption:
             return Leverages(first, by_level, {}, np.zeros(0), np.zeros(0))
         counts = self._cross
         shares = counts * self._first_inverse
-        values, vectors = np.linalg.eigh(self._among_others.toarray() - counts.T @ shares)
+        values, vectors = np.linalg.eigh(self._among_others - counts.T @ shares)
         kept = slice(len(values) - (self.rank - self.levels[first]), None)
         inverse = vectors[:, kept] / values[kept] @ vectors[:, kept].T
         cross = shares @ inverse
@@ -140,33 +141,41 @@ class Absorption:
     def _first_inverse(self) -> Array:
         return 1 / nonzero(self.totals[self._needed[0]])[:, None]
 
-    def _cross_table(self, down: int, along: int) -> Any:
-        """A pair of levels may have several entries. Products add them up, without a sort."""
-        from scipy import sparse  # Slow to import.
+    def _cross_tables(self, down: list[int], along: list[int]) -> Any:
+        """The weight that each level of the factors `down` shares with each level of those `along`.
 
+        Only a sparse table needs scipy, which is slow to import and which no browser has.
+        """
+        if self._is_dense:
+            return np.block([[self._dense_table(row, column) for column in along] for row in down])
+        from scipy import sparse
+
+        def table(row: int, column: int) -> Any:
+            """A pair of levels may have several entries. Products add them up, without a sort."""
+            if row == column:
+                return sparse.diags_array(self.totals[row], format="csr")
+            places = (self.codes[row], self.codes[column])
+            return sparse.coo_array((self.weights, places), (self.counts[row], self.counts[column]))
+
+        blocks = [[table(row, column) for column in along] for row in down]
+        if len(down) == len(along) == 1:
+            return blocks[0][0]
+        return sparse.block_array(blocks, format="csr" if down == along else "coo")
+
+    def _dense_table(self, down: int, along: int) -> Array:
         if down == along:
-            return sparse.diags_array(self.totals[down])
-        places = (self.codes[down], self.codes[along])
-        return sparse.coo_array((self.weights, places), (self.counts[down], self.counts[along]))
+            return np.diag(self.totals[down])
+        shape = (self.counts[down], self.counts[along])
+        cells = self.codes[down].astype(np.intp) * shape[1] + self.codes[along]
+        return np.bincount(cells, self.weights, shape[0] * shape[1]).reshape(shape)
 
     @cached_property
     def _cross(self) -> Any:
-        """The weight that each level of the first factor shares with each of the others'."""
-        from scipy import sparse
-
-        first, *others = self._needed
-        tables = [self._cross_table(first, factor) for factor in others]
-        if self._is_dense:
-            return np.hstack([table.toarray() for table in tables])
-        return sparse.hstack(tables) if len(tables) > 1 else tables[0]
+        return self._cross_tables(self._needed[:1], self._needed[1:])
 
     @cached_property
     def _among_others(self) -> Any:
-        from scipy import sparse
-
-        others = self._needed[1:]
-        blocks = [[self._cross_table(down, along) for along in others] for down in others]
-        return sparse.block_array(blocks, format="csr")
+        return self._cross_tables(self._needed[1:], self._needed[1:])
 
     def _times(self, effects: Array) -> Array:
         """The others' group sums of what these effects leave once the first's means are out."""
@@ -196,20 +205,17 @@ class Absorption:
 
     def _separate_groups(self) -> int:
         """Of the two largest factors: each set of rows that shares no level costs one rank."""
-        from scipy import sparse
-        from scipy.sparse.csgraph import connected_components
-
         first, second = self._needed[:2]
         # Levels of the second are joined if they meet in one of the first, through its last row.
         home = np.zeros(self.counts[first], self.codes[second].dtype)
         home[self.codes[first]] = self.codes[second]
-        ends = (home[self.codes[first]], self.codes[second])
+        homes = home[self.codes[first]]
         size = self.counts[second]
 
         def groups(rows: slice) -> int:
-            links = (np.ones(len(ends[0][rows])), (ends[0][rows], ends[1][rows]))
-            found = connected_components(sparse.coo_array(links, (size, size)), directed=False)[0]
-            return int(found) - (size - self.levels[second])
+            firsts = first_of_group(homes[rows], self.codes[second][rows], size)
+            empty_levels = size - self.levels[second]
+            return len(np.unique(firsts)) - empty_levels
 
         # If a share of the rows joins every level, the rest cannot part them.
         stride = len(self.weights) // (20 * size)

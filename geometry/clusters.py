@@ -14,17 +14,29 @@ def connected_components(linked: Mask) -> tuple[int, Indices]:
     >>> count, labels.tolist()
     (2, [0, 1, 0])
     """
-    labels = np.full(len(linked), -1)
-    count = 0
-    for first in range(len(linked)):
-        if labels[first] >= 0:
-            continue
-        reached = np.array([first])
-        while len(reached):
-            labels[reached] = count
-            reached = np.flatnonzero(linked[reached].any(axis=0) & (labels < 0))
-        count += 1
-    return count, labels
+    one, other = np.nonzero(linked)
+    firsts, labels = np.unique(first_of_group(one, other, len(linked)), return_inverse=True)
+    return len(firsts), labels
+
+
+def first_of_group(one: Indices, other: Indices, members: int) -> Indices:
+    """For each member, the lowest that it can reach, where one[k] is linked to other[k].
+
+    Groups merge in rounds, as in Shiloach and Vishkin (1982), so a long chain takes few rounds.
+
+    >>> first_of_group(np.array([3, 1]), np.array([2, 3]), 5).tolist()
+    [0, 1, 1, 1, 4]
+    """
+    firsts = np.arange(members)
+    while (apart := one != other).any():
+        one = one[apart]
+        other = other[apart]
+        np.minimum.at(firsts, np.maximum(one, other), np.minimum(one, other))
+        while (firsts[firsts] != firsts).any():
+            firsts = firsts[firsts]
+        one = firsts[one]
+        other = firsts[other]
+    return firsts
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,7 @@ _FUNCTIONS: dict[Shape, Callable[[Array], Array]] = {
     "logit": lambda share: np.log(share / (1 - share)),
 }
 _LARGEST = 1e100
+_GOLDEN_SHARE = (3 - 5**0.5) / 2
 _FEWEST_TO_SHIFT = 12
 """In fewer distinct values, a logarithm with a free shift follows too many gentle curves."""
 
@@ -115,8 +116,6 @@ def _candidates(pair: Array) -> Iterator[Curve]:
 
 def _best_shift(pair: Array) -> float:
     """In other units, the 1 of log(1 + x) is another number."""
-    from scipy.optimize import minimize_scalar  # Slow to import.
-
     low = float(pair[:, 0].min())
     width = float(np.ptp(pair[:, 0]))
 
@@ -126,4 +125,25 @@ def _best_shift(pair: Array) -> float:
     def miss(power: float) -> float:
         return regress(curve_columns(pair, Curve("log", shift(power)))[:, :2], pair[:, 1])[1] ** 2
 
-    return shift(minimize_scalar(miss, bounds=(-20, 1), options={"xatol": 1e-9}).x)
+    return shift(lowest_point(miss, -20, 1))
+
+
+def lowest_point(function: Callable[[float], float], start: float, end: float) -> float:
+    """Of a function with one minimum between the ends, to 1e-9, by golden-section search.
+
+    >>> round(lowest_point(lambda x: (x - 2) ** 2, -20, 5), 8)
+    2.0
+    """
+    best = start + _GOLDEN_SHARE * (end - start)
+    lowest = function(best)
+    # `end` is always the further from the best point, so the next trial goes on that side.
+    while abs(end - start) > 1e-9:
+        trial = best + _GOLDEN_SHARE * (end - best)
+        if (height := function(trial)) < lowest:
+            start = best
+            best = trial
+            lowest = height
+        else:
+            end = start
+            start = trial
+    return best

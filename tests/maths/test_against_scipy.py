@@ -6,13 +6,14 @@ import math
 import numpy as np
 import pytest
 import scipy.linalg
-from scipy import special
+from scipy import optimize, sparse, special
 from scipy.cluster import hierarchy
 from scipy.sparse import csgraph
 from scipy.spatial.distance import pdist, squareform
 
 import hatspace
-from geometry.clusters import connected_components, leaf_order
+from geometry.clusters import connected_components, first_of_group, leaf_order
+from geometry.curves import lowest_point
 from geometry.distributions import chi_squared_quantile, f_quantile, f_tail, t_critical
 from solvers.pivoting import pivot_order
 
@@ -71,6 +72,28 @@ def test_components(seed):
     count, labels = connected_components(linked | linked.T)
     expected = csgraph.connected_components(linked | linked.T)
     assert (count, labels.tolist()) == (expected[0], expected[1].tolist())
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_groups_of_long_shuffled_chains(seed):
+    random = np.random.default_rng(seed)
+    chain = random.permutation(20_000)
+    kept = random.random(len(chain) - 1) > 0.001
+    one, other = chain[:-1][kept], chain[1:][kept]
+    links = sparse.coo_array((np.ones(len(one)), (one, other)), (len(chain), len(chain)))
+    labels = np.unique(first_of_group(one, other, len(chain)), return_inverse=True)[1]
+    assert labels.tolist() == csgraph.connected_components(links, directed=False)[1].tolist()
+
+
+@pytest.mark.parametrize("lowest", [-25, -19.5, -7.3, 0.2, 4])
+def test_the_lowest_point_between_bounds(lowest):
+    def function(x):
+        return np.expm1((x - lowest) / 3) ** 2
+
+    expected = optimize.minimize_scalar(function, bounds=(-20, 1), options={"xatol": 1e-9})
+    found = lowest_point(function, -20, 1)
+    assert found == pytest.approx(np.clip(lowest, -20, 1), abs=1e-9)
+    assert found == pytest.approx(expected.x, abs=1e-6)
 
 
 @pytest.mark.parametrize("count", range(2, 11))

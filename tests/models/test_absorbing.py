@@ -48,9 +48,11 @@ def test_it_is_the_model_with_dummies(absorbed, dummies, weights):
         )
 
 
+@pytest.mark.parametrize("dense_levels", [0, 500])
 @pytest.mark.parametrize("seed", range(40))
-def test_the_rank_counts_every_redundancy(seed):
+def test_the_rank_counts_every_redundancy(seed, dense_levels, monkeypatch):
     """Few rows for many levels leave separate groups, and sums of codes tie three factors."""
+    monkeypatch.setattr("geometry.absorption._DENSE_LEVELS", dense_levels)
     random = np.random.default_rng(seed)
     rows = int(random.integers(10, 150))
     codes = [random.integers(0, random.integers(1, 40), rows) for _ in range(random.integers(1, 5))]
