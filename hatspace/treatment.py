@@ -17,7 +17,7 @@ from hatspace.elements import tag
 from hatspace.errors import InputError
 from hatspace.models.model import Model
 from hatspace.models.writing import formula_text
-from hatspace.pages.comparison import Comparison, side_by_side
+from hatspace.pages.diagnose.comparison import Comparison, side_by_side
 from hatspace.scenes.actions import apply
 from hatspace.scenes.methods import SHRINKING, method_options
 from hatspace.scenes.pruning import Steps, pruning_steps

@@ -6,8 +6,8 @@ from typing import IO, Any
 
 from hatspace.lessons.library import read_lesson
 from hatspace.lessons.stepping import scene_at
-from hatspace.pages.comparison import diagnosed
-from hatspace.pages.saved_report import write_report
+from hatspace.pages.diagnose.comparison import diagnosed
+from hatspace.pages.diagnose.saved_report import write_report
 from hatspace.pages.site import Site
 from hatspace.scenes.files import save_scene
 from hatspace.scenes.scene import LessonPlace, plain_scene
@@ -15,7 +15,7 @@ from hatspace.scenes.study import Study
 
 
 def write_model(study: Study, file: IO[bytes]) -> None:
-    from hatspace.pages.script import write_script  # Slow to import.
+    from hatspace.pages.diagnose.script import write_script  # Slow to import.
 
     write_script(diagnosed(study), file)
 

@@ -29,6 +29,9 @@ def test_a_formula_is_typed_mended_and_tested(page, tmp_path):
     type_in(page, "model", "y ~ a * g + pos")
     page.press("pos", "#model")
     assert formula(page) == "y ~ a + g + a:g"
+    exec(page.find("#code-statsmodels").get_attribute("value"), scope := {"data": frame})
+    assert list(scope["fit"].params.index)[-1] == "a:C(g)[T.west]"
+    assert "pos" not in page.find("#code-R").get_attribute("value")
 
     type_in(page, "hypotheses", "a:g")
     small, full = (smf.ols(text, frame).fit() for text in ("y ~ a + g", "y ~ a * g"))

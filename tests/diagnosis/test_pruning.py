@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hatspace
-from hatspace.pages.comparison import compare
+from hatspace.pages.diagnose.comparison import compare
 from hatspace.pages.diagnose.remedies_panel import remedies_panel
 from hatspace.tables.table import Table
 from tests import reference

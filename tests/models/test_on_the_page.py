@@ -13,8 +13,8 @@ from hatspace.errors import InputError
 from hatspace.models.exporting import Statsmodels
 from hatspace.pages.diagnose import page as diagnose_page
 from hatspace.pages.diagnose.model_panel import model_panel
+from hatspace.pages.diagnose.script import write_script
 from hatspace.pages.diagnose.tests_card import tests_card as card_of_tests
-from hatspace.pages.script import write_script
 from hatspace.pages.solvers.race import race
 from hatspace.scenes.data_space import DataView
 from hatspace.scenes.study import Study

@@ -13,10 +13,10 @@ import hatspace
 from geometry.remedies import shake
 from hatspace.diagnosis.report import make_report
 from hatspace.models.summary import fold_of
-from hatspace.pages.comparison import compare
-from hatspace.pages.offers import offers
-from hatspace.pages.saved_report import write_report
-from hatspace.pages.script import write_script
+from hatspace.pages.diagnose.comparison import compare
+from hatspace.pages.diagnose.offers import offers
+from hatspace.pages.diagnose.saved_report import write_report
+from hatspace.pages.diagnose.script import write_script
 from hatspace.scenes.validation import FOLDS, held_out_error
 from tests.scenes.helpers import after, example, simulated, study_of
 

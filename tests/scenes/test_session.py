@@ -8,7 +8,7 @@ from hatspace import InputError, compact_json
 from hatspace.models.model import Model
 from hatspace.pages import history
 from hatspace.pages.diagnose import page as diagnose
-from hatspace.pages.saved_report import write_report
+from hatspace.pages.diagnose.saved_report import write_report
 from hatspace.pages.session import Session, after, opening_key, started
 from hatspace.pages.site import Site
 from hatspace.scenes.examples import example_scene

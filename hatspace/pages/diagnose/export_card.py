@@ -1,6 +1,6 @@
 """The card from which the model is copied for other programs."""
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from hatspace.models.exporting import R, Statsmodels
@@ -17,9 +17,9 @@ def export_card(study: Study) -> list[Component]:
         ).call
         name = f"code-{title}"
         lines = min(call.count("\n") + 2, 5)
-        field = html.Textarea(
-            call, name, readOnly="readOnly", rows=lines, **aria(label=f"Code for {title}")
-        )
+        # Unlike html.Textarea, this one shows a new text when the model changes.
+        text = dcc.Textarea(call, id=name, readOnly=True, rows=lines)
+        field = html.Label([html.Span(f"Code for {title}", className="unseen"), text])
         copy = command("Copy", "copy", name, **aria(label=f"Copy the code for {title}"))
         parts.append(row(html.Span(title, className="quiet"), field, copy, className="export"))
     words = "data is your table, with the same names and the same gaps."

@@ -10,15 +10,15 @@ from hatspace.diagnosis.findings import Finding
 from hatspace.diagnosis.listings import listings, notable_rows_listing
 from hatspace.elements import tag
 from hatspace.errors import InputError
-from hatspace.pages.comparison import compare, diagnosed
 from hatspace.pages.components import Markup
 from hatspace.pages.controls import button, graph, in_browser, problem, row
+from hatspace.pages.diagnose.comparison import compare, diagnosed
 from hatspace.pages.diagnose.export_card import export_card
 from hatspace.pages.diagnose.model_panel import model_panel
+from hatspace.pages.diagnose.offers import Offer, inference_offers, offers
 from hatspace.pages.diagnose.remedies_panel import remedies_panel
 from hatspace.pages.diagnose.remedy_charts import ridge_path, shake_view
 from hatspace.pages.diagnose.tests_card import tests_card
-from hatspace.pages.offers import Offer, inference_offers, offers
 from hatspace.pages.site import Site
 from hatspace.pages.views import Shown, View, mounted_on_first_visit, renders
 from hatspace.palette import CLEAR

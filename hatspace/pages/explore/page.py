@@ -238,9 +238,10 @@ def _pair(study: Study) -> list[Component]:
 
 
 def _sample_tools(study: Study) -> list[Component]:
+    model = study.model
     intercept = {"type": "toggle", "name": "intercept"}
     return [
-        checkbox("Intercept", intercept, study.model.spans_constant),
+        checkbox("Intercept", intercept, model.spans_constant, disabled=bool(model.absorbed)),
         button("Add", {"type": "add_sample"}),
         command("Working", "showDialog", "working", title="XᵀX, θ and P as exact fractions"),
     ]

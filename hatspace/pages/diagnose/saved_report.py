@@ -4,7 +4,7 @@ from typing import IO
 
 from hatspace.diagnosis.html import standalone_page
 from hatspace.elements import tag
-from hatspace.pages.comparison import compare, diagnosed
+from hatspace.pages.diagnose.comparison import compare, diagnosed
 from hatspace.scenes.methods import SHRINKING
 from hatspace.scenes.study import Study
 
