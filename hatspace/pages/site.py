@@ -11,7 +11,7 @@ from hatspace.scenes.scene import Scene, scene_json
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 
-INSTALLED_APP = "the installed app: in Hatspace’s source, run “python run.py”."
+INSTALLED_APP = "the installed app: get Hatspace’s source, and run “python run.py” in it."
 """Ends the sentence that says what a published site cannot do."""
 _STUDIES_KEPT = 32
 _STUDY_SECONDS = 5

@@ -34,6 +34,7 @@ class View:
     draft: Draft | None = None
     is_typing: bool = False
     """Whether all that has changed is the text of a field in the draft."""
+    is_published: bool = False
 
 
 def renders(
@@ -66,6 +67,7 @@ def renders(
                 site.lessons,
                 message.get("draft"),
                 bool(message.get("is_typing")),
+                site.is_published,
             )
             shown: Shown = notated(render(view, *chosen), study)
             return shown

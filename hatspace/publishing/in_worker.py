@@ -29,8 +29,6 @@ PREFIX = "/published/"
 TAB = "only"
 """Each tab has a worker to itself."""
 TEACHERS_LESSONS = Path(__file__).with_name("lessons.json")
-_NOT_IN_BROWSERS = ("polars", "scipy")
-"""No example needs them, but a model that is typed or linked may, as one with absorbed factors."""
 
 Reply = tuple[int, bytes]
 """An HTTP status and a body."""
@@ -72,7 +70,7 @@ def _done(work: Callable[[], Any]) -> Any:
         try:
             return work()
         except ModuleNotFoundError as error:
-            if error.name not in _NOT_IN_BROWSERS:
+            if error.name != "scipy":  # Only large absorbed factors ask for it.
                 raise
             raise InputError(f"This model needs {INSTALLED_APP}") from error
 
@@ -108,8 +106,6 @@ class Responder:
 
     def save(self, kind: str, scene: str) -> Reply:
         def written() -> bytes:
-            if kind == "script":
-                raise InputError(f"Saving a script needs {INSTALLED_APP}")
             file = io.BytesIO()
             WRITERS[kind](self._site.studies.of(scene_from(compact_json.loads(scene))), file)
             return file.getvalue()

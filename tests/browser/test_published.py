@@ -6,6 +6,7 @@ The imported tests are the server's own. Here the `server` fixture gives them th
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from hatspace.publishing.bundles import read_files
+from hatspace.publishing.fetching import pins
 from hatspace.publishing.node import in_pyodide
 from tests.browser.driver import ROOT, hosted, served
 from tests.browser.test_dragging import (  # noqa: F401
@@ -80,6 +82,9 @@ def test_it_holds_licences_and_no_table_or_path_of_the_teachers(server):
     licences = (site / "licences.txt").read_text(encoding="utf-8")
     for words in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy", "Open Font"):
         assert words in licences
+    pinned = [pin.name for pin in pins()]
+    for name in (*pinned, "plotly.js", "React", "core-js", "Emscripten", "libffi", "Zstandard"):
+        assert re.search(rf"^{name}\b", licences, re.MULTILINE), name
     names = json.loads((site / "hatspace-site.json").read_text())["files"]
     assert not [name for name in names if name.endswith(".csv") or "/_" in f"/{name}"]
     (bundle,) = site.glob("app-*/hatspace.bin")
@@ -171,7 +176,7 @@ def test_files_pass_between_it_and_a_server_and_tables_are_turned_away(page, tab
         moved = page.rss
         page.press("Share").press("Save scene").wait((downloads / "scene.hatspace").exists)
         page.press("Close", "dialog[open]").press("Diagnose").says("#findings", "twin")
-        page.press("Save script").says("#message-text", "needs the installed app")
+        page.says("#model", "Save script needs the installed app")
         page.press("Save report").wait((downloads / "report.html").exists)
         assert "plotly.js v" in (downloads / "report.html").read_text(encoding="utf-8")
 

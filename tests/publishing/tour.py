@@ -16,6 +16,25 @@ SOLVERS_SETTINGS = {
     "noise.value": -16,
     "forgetting.value": 0.94,
 }
+ON_DIAGNOSE = [
+    {"type": "open_example", "value": "houses"},
+    {"type": "add_test", "value": "rooms, age"},
+    {"type": "toggle_pruning"},
+    {"type": "drop", "columns": ["south"]},
+    {"type": "combine", "columns": ["area_m2", "area_ft2"]},
+    {"type": "rescale", "value": "standardise"},
+    {"type": "use_components"},
+    {"type": "clear_remedies"},
+    {"type": "set_weights", "value": "age"},
+    {"type": "set_formula", "value": "log(price) ~ poly(area_m2, 2) + C(rooms) * north"},
+    {"type": "set_formula", "value": "price ~ area_m2 | rooms"},
+    {"type": "set_formula", "value": "price ~ area_m2 | rooms + north + south"},
+    {"type": "set_formula", "value": "price ~ area_m2 + log(area_m2 + 30)"},
+    {"type": "set_formula", "value": "log(price + 30) ~ price + rooms"},
+    {"type": "open_example", "value": "study"},
+    {"type": "set_inference", "value": "region"},
+    {"type": "shake"},
+]
 
 
 class OnlyWhatShips(PathFinder):
@@ -76,6 +95,8 @@ def tour():
     def stop(page="explore", **action):
         visitor.act(page, action)
         visitor.look("scenes-view", page)
+        assert visitor.shown["message.data"] is None, action
+        assert not visitor.shown["scene.data"].get("view", {}).get("refused_formula"), action
         panel = json.dumps(visitor.shown["readouts.content"])
         figures = re.findall(r'"data-value": "(.+?)"', panel)
         readouts[f"{len(readouts)} {str(action)[:70]}"] = [float(figure) for figure in figures]
@@ -98,6 +119,10 @@ def tour():
         visitor.look("rows-view", "diagnose")
         for picture in ("compare", "region"):
             stop(type="set_inference", value=picture)
+    for action in ON_DIAGNOSE:
+        stop(**action)
+        visitor.look("diagnose-view", "diagnose")
+        visitor.look("rows-view", "diagnose")
     for name in ("share", "working", "data"):
         dialog(name)
     with TemporaryDirectory() as folder:
@@ -115,6 +140,7 @@ def tour():
         stop("lessons", type="advance", value=1)
     stop("lessons", type="start_draft")
     dialog("editor", "lessons")
+    assert not any("This model needs" in each["reply"] for each in visitor.exchanges)
     return readouts
 
 

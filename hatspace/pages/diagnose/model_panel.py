@@ -8,6 +8,7 @@ from hatspace.errors import InputError
 from hatspace.models.model import Model
 from hatspace.models.writing import formula_text
 from hatspace.pages.controls import button, checkbox, choice, command, problem, row, typed_text
+from hatspace.pages.site import INSTALLED_APP
 from hatspace.scenes.settings import with_formula
 from hatspace.scenes.study import Study
 from hatspace.wording import counted, distinct_labels, shortened
@@ -17,13 +18,18 @@ _FORMULA_ROWS = 3
 _DEGREES = [(k, "linear" if k == 1 else f"degree {k}") for k in range(1, limits.DEGREE + 1)]
 
 
-def model_panel(study: Study) -> list[Component]:
+def model_panel(study: Study, is_published: bool = False) -> list[Component]:
     model = study.model
     names = list(study.table.columns)
     labels = dict(zip(names, distinct_labels(names, 24), strict=True))
     roles = _roles(model)
     shown = (name for name in names if name not in model.columns_in(model.target) or name in roles)
     intercept = {"type": "toggle", "name": "intercept"}
+    script: Component = command(
+        "Save script", "save", "script", title="A Python script, with the clean table"
+    )
+    if is_published:
+        script = html.P(f"Save script needs {INSTALLED_APP}", className="quiet")
     return [
         html.H2("Model"),
         *_formula(study),
@@ -44,7 +50,7 @@ def model_panel(study: Study) -> list[Component]:
         row(
             command("Open data", "showDialog", "data", place="model"),
             command("Save report", "save", "report", title="HTML that opens offline"),
-            command("Save script", "save", "script", title="A Python script, with the clean table"),
+            script,
         ),
     ]
 

@@ -75,7 +75,7 @@ def register(app: Dash, site: Site) -> Component:
 
 def render(view: View) -> Shown:
     """The model's panel is there even if it cannot be fitted, since that is where to mend it."""
-    shown: Shown = {"model.children": model_panel(view.study)}
+    shown: Shown = {"model.children": model_panel(view.study, view.is_published)}
     try:
         return shown | _on_the_fit(view)
     except InputError as error:

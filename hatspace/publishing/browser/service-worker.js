@@ -7,11 +7,11 @@ const OURS = `hatspace ${scope} `;
 const CACHE = OURS + app;
 const PATIENCE_MS = 4000;
 
-const isPage = (name) => name.endsWith(".html");
+/** Any other file is in a folder that is named after what it holds, so a copy of any age is right. */
+const isPage = (name) => name.endsWith(".html") || name === "licences.txt";
 
 async function keep(cache, name) {
   const url = scope + name;
-  // Any other file is named after what it holds, so a copy of any age is right.
   const response = isPage(name)
     ? await fetch(url, { cache: "no-cache" })
     : ((await caches.match(url)) ?? (await fetch(url, { cache: "force-cache" })));
