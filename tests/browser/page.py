@@ -57,7 +57,8 @@ class Page:
         return self.run("return document.querySelector(arguments[0])?.textContent ?? ''", selector)
 
     def says(self, selector, words):
-        return self.wait(lambda: words in self.text(selector))
+        self.wait(lambda: words in self.text(selector))
+        return self
 
     def press(self, label, within="body"):
         """Clicks the visible button or link whose words start so."""
