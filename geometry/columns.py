@@ -1,8 +1,10 @@
 """A problem's columns as the search for dependencies sees them: centred, and compressed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -67,8 +69,12 @@ class Columns:
         factor = householder_factor(rows - rest)
         return cls(factor, factor, means, _dust(rows, offsets, len(rows)), len(rows), centre)
 
+    @cached_property
+    def lengths(self) -> Array:
+        return column_lengths(self.terms)
+
     def length(self, term: int) -> float:
-        return float(np.linalg.norm(self.terms[:, term]))
+        return float(self.lengths[term])
 
     def varies(self, term: int) -> bool:
         return bool(self.length(term) > self.dust[term])
@@ -76,7 +82,7 @@ class Columns:
     def is_flag(self, term: int) -> bool:
         """Whether it has the mean square that a column of 0 and 1 would."""
         mean = float(self.means[term])
-        return bool(np.isclose(self.size(self.length(term)) ** 2, mean * (1 - mean), atol=0))
+        return math.isclose(self.size(self.length(term)) ** 2, mean * (1 - mean), rel_tol=1e-5)
 
     def regress(self, regressand: int, others: Sequence[int]) -> tuple[Array, float]:
         """The weights of `others` that come closest to `regressand`, and the length of the miss."""
@@ -100,11 +106,11 @@ def regress(columns: Array, vector: Array) -> tuple[Array, float]:
 def basis_of(problem: Problem, columns: Columns, terms: list[int]) -> Array:
     """A constant has no columns, and the powers of a flag have one."""
     block = columns.working[:, terms]
-    scales = nonzero(problem.span.lengths[terms])
     if len(terms) == 1:
         length = np.linalg.norm(block)
         varies = problem.span.determined[terms[0]] or length > columns.dust[terms[0]]
         return block / length if varies and length else block[:, :0]
+    scales = nonzero(problem.span.lengths[terms])
     u, values, _ = np.linalg.svd(block / scales, full_matrices=False)
     return u[:, values > CUT_OFF]
 
@@ -127,8 +133,10 @@ def closeness(first: Array, second: Array) -> float:
 def largest_square(matrix: Array) -> float:
     """The square of the largest singular value."""
     if min(matrix.shape) < 2:
-        return float(np.sum(matrix**2))
-    return float(np.linalg.svd(matrix, compute_uv=False)[0] ** 2)
+        return float(np.vdot(matrix, matrix))
+    # Squaring loses digits only of the small singular values.
+    gram = matrix @ matrix.T if len(matrix) < matrix.shape[1] else matrix.T @ matrix
+    return float(np.linalg.eigvalsh(gram)[-1])
 
 
 def settled(value: float) -> float:

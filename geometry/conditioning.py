@@ -1,9 +1,11 @@
 """Condition numbers, Belsley's condition indices and variance proportions."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from geometry.columns import largest_square
 from geometry.problem import Problem
 from solvers import Design
 from solvers.arrays import Array, column_lengths, nonzero, upper_factor
@@ -72,7 +74,12 @@ def _condition(problem: Problem, matrix: Array, inverse: Array) -> float:
     if problem.span.rank < problem.design.count:
         return np.inf
     # The smallest singular value may be lost in rounding, but the inverse's largest is not.
-    return float(np.prod([np.linalg.svd(part, compute_uv=False)[0] for part in (matrix, inverse)]))
+    return _largest_singular_value(matrix) * _largest_singular_value(inverse)
+
+
+def _largest_singular_value(matrix: Array) -> float:
+    size = float(np.abs(matrix).max())  # The squares of extreme entries would overflow or vanish.
+    return size * math.sqrt(largest_square(matrix / size))
 
 
 def _singular(matrix: Array, inverse: Array, rank: int) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from geometry.problem import Problem
 from solvers.arrays import EPSILON, Array, Mask, column_lengths, nonzero
+from solvers.factor import cholesky_qr
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,23 +69,28 @@ def outlying_rows(rows: Array, least: float, most: int) -> tuple[Mask, bool]:
     """
     out = np.zeros(len(rows), dtype=bool)
     while True:
-        rest = rows[~out]
-        u, values, _ = np.linalg.svd(rest / nonzero(column_lengths(rest)), full_matrices=False)
-        axes = u[:, values > 1e-11]
+        axes = _orthonormal_basis(rows[~out])
         places = np.flatnonzero(~out)
-        while True:
-            leverage = np.einsum("ij,ij->i", axes, axes)
-            top = int(np.argmax(leverage))
-            if leverage[top] > 1 - 1e-9:
-                break
+        leverage = column_lengths(axes.T) ** 2
+        # Without row i, the hat matrix H gains hhᵀ/(1 − hᵢ), where h is its column i.
+        gains = np.zeros((0, len(axes)))
+        while leverage[top := int(np.argmax(leverage))] <= 1 - 1e-9:
             if leverage[top] < least or most <= 0:
                 return out, axes.shape[1] == rows.shape[1]
-            # The other rows' axes are made orthonormal again, which is cheaper than a new SVD.
-            row = axes[top].copy()
-            axes[top] = 0.0
-            axes += np.outer(axes @ row, row * ((1 - leverage[top]) ** -0.5 - 1) / leverage[top])
+            gain = (axes @ axes[top] + gains[:, top] @ gains) / np.sqrt(1 - leverage[top])
+            gains = np.vstack([gains, gain])
+            leverage += gain**2
+            leverage[top] = -np.inf
             out[places[top]] = True
             most -= 1
         out[places[leverage > 1 - 1e-9]] = True
         if np.count_nonzero(~out) <= rows.shape[1]:
             return out, False
+
+
+def _orthonormal_basis(matrix: Array) -> Array:
+    unit = matrix / nonzero(column_lengths(matrix))
+    if factors := cholesky_qr(unit):
+        return factors[0]
+    u, values, _ = np.linalg.svd(unit, full_matrices=False)
+    return u[:, values > 1e-11]

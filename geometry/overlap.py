@@ -22,20 +22,18 @@ _ALIKE = 0.5
 
 def inflations(bases: Bases) -> dict[str, float]:
     """For each feature, that of its worst contrast against all the others."""
-    if not bases:
-        return {}
-    dual = Dual.of(bases)
-    return {name: dual.inflation(name) for name in bases}
+    return Dual.of(bases).inflations
 
 
-def alarming(bases: Bases, df: int) -> dict[str, str | None]:
+def alarming(dual: Dual, df: int) -> dict[str, str | None]:
     """The features that overlap by more than chance, worst first.
 
     With few rows, chance inflates every feature. A close pair still stands out, and then the
     feature comes with its partner.
     """
     found: dict[str, str | None] = {}
-    inflation = inflations(bases)
+    bases = dual.bases
+    inflation = dual.inflations
     sizes = {name: basis.shape[1] for name, basis in bases.items()}
     total = sum(sizes.values())
     # Of near twins, the later is the likelier copy.
@@ -43,9 +41,8 @@ def alarming(bases: Bases, df: int) -> dict[str, str | None]:
     for name in reversed(mildest_first):
         if inflation[name] < ALARM:
             break
-        if overlap_p_value(inflation[name], sizes[name], total - sizes[name], df) < CHANCE / len(
-            bases
-        ):
+        p_value = overlap_p_value(inflation[name], sizes[name], total - sizes[name], df)
+        if p_value < CHANCE / len(bases):
             found[name] = None
             continue
         shares = {other: closeness(bases[name], bases[other]) for other in bases if other != name}
@@ -58,17 +55,17 @@ def alarming(bases: Bases, df: int) -> dict[str, str | None]:
 
 
 def group_around(
-    bases: Bases, regressand: str, df: int, kept: frozenset[str] = frozenset()
+    dual: Dual, regressand: str, df: int, kept: frozenset[str] = frozenset()
 ) -> list[str]:
     """The few features that explain the regressand's worst contrast nearly as well as all do."""
-    dual = Dual.of(bases)
+    bases = dual.bases
     contrast = bases[regressand] @ dual.worst_contrast(regressand)
     others = {name: basis for name, basis in bases.items() if name != regressand}
     residual_df = max(df - sum(basis.shape[1] for basis in others.values()), 1)
-    inflation = dual.inflation(regressand)
+    inflation = dual.inflations[regressand]
     # At the level of rounding, mixing in a second relation can cancel part of the first one's miss.
     loss = _ALLOWED_LOSS if inflation < _ONLY_ROUNDING else 100 * _ALLOWED_LOSS
-    # With few rows to residual_df, the full fit may look far closer than it is.
+    # With few rows to spare, the full fit may look far closer than it is.
     loss = max(loss, residual_df / chi_squared_quantile(0.01, residual_df))
     allowed = loss / inflation / residual_df
     return needed_features(others, contrast, df, allowed, kept)

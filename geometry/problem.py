@@ -147,23 +147,33 @@ class Problem:
     def added_by(self, terms: list[int]) -> Array:
         """An orthonormal basis, in the whitener's axes, of what these features add to the rest."""
         span = self.span
+        lengths = nonzero(span.lengths)
+        own = self.own_coefficients(terms) * lengths[terms, None]
+        added = (own @ span.whitener).T
+        if span.relations.size:
+            # Only the contrasts that no relation touches can be lost.
+            u, values, _ = np.linalg.svd((own / lengths) @ self._unit_relations)
+            added = added @ u[:, np.count_nonzero(values > 1e-9) :]
+        return np.linalg.qr(added)[0]
+
+    @cached_property
+    def _unit_relations(self) -> Array:
+        """As weights on the working columns at unit length, apart from the intercept."""
+        span = self.span
         relations = (self.design.coding.to_working @ span.relations) * span.lengths[:, None]
         if self.has_intercept:
             relations[self.design.coding.intercept] = 0.0
         # A zero column is a relation by itself.
         relations[span.lengths == 0] = span.relations[span.lengths == 0]
-        lengths = nonzero(span.lengths)
-        own = self.own_coefficients(terms) * lengths[terms, None]
-        tied = (own / lengths) @ (relations / nonzero(column_lengths(relations)))
-        # Only the contrasts that no relation touches can be lost.
-        u, values, _ = np.linalg.svd(tied)
-        contrasts = u[:, np.count_nonzero(values > 1e-9) :]
-        return np.linalg.qr((own @ span.whitener).T @ contrasts)[0]
+        return relations / nonzero(column_lengths(relations))
 
     def loss_without(self, terms: list[int]) -> float:
         """The rise in the residual sum of squares without these terms, which are whole features."""
-        along = self.varying(self.y[:, None])[:, 0] @ self.design.working() @ self.span.whitener
-        return float(np.sum((along @ self.added_by(terms)) ** 2))
+        return float(np.sum((self._whitened_y @ self.added_by(terms)) ** 2))
+
+    @cached_property
+    def _whitened_y(self) -> Array:
+        return self.varying(self.y[:, None])[:, 0] @ self.design.working() @ self.span.whitener
 
 
 def with_absorbed(within: Problem, absorbed: Absorbed, lengths: Array) -> Problem:

@@ -40,21 +40,24 @@ def likely_products(sample: Array, numeric: Indices, firsts: Indices) -> list[Pr
     unit /= nonzero(column_lengths(unit))
     found: dict[int, set[Product]] = {}
     for first in firsts.tolist():
+        parent = unit[:, first]
         raw = sample[:, first] / (np.abs(sample[:, first]).max() or 1)
         factors = [(first, second) for second in range(sample.shape[1])]
         factors += [(first,) * power for power in _POWERS]
-        products = np.column_stack([unit * unit[:, [first]], *(raw**power for power in _POWERS)])
-        products = centred(products, np.ones(len(sample)))
+        powers = np.vander(raw, _POWERS.stop, increasing=True)[:, _POWERS.start :]
+        products = np.hstack([unit * parent[:, None], powers])
+        products -= products.mean(axis=0)
         products /= nonzero(column_lengths(products))
 
         # Take the first parent out of everything, and the second out of its own product.
-        rest = unit - np.outer(unit[:, first], unit[:, first] @ unit)
-        products -= np.outer(unit[:, first], unit[:, first] @ products)
-        seconds = np.column_stack([_directions(rest), np.zeros((len(sample), len(_POWERS)))])
-        products = _directions(products - seconds * np.einsum("ij,ij->j", seconds, products))
-        targets = _directions(rest[:, numeric])
-        left = 1 - (seconds.T @ targets) ** 2
-        explained = (products.T @ targets) ** 2
+        seconds = _directions(unit - np.outer(parent, parent @ unit))
+        products -= np.outer(parent, parent @ products)
+        pairs = products[:, : -len(_POWERS)]
+        pairs -= seconds * np.einsum("ij,ij->j", seconds, pairs)
+        targets = seconds[:, numeric]
+        explained = (_directions(products).T @ targets) ** 2
+        left = np.ones_like(explained)
+        left[: -len(_POWERS)] -= (seconds.T @ targets) ** 2
         for at, target in np.argwhere((left > 1e-13) & (explained >= _EXPLAINED * left)).tolist():
             product = Product(int(numeric[target]), tuple(sorted(factors[at])))
             if product.column not in product.factors:
@@ -113,7 +116,7 @@ def _share_missed(pair: Array) -> float:
 def _directions(columns: Array) -> Array:
     """At unit length. Columns that were no longer than 1, and are now only rounding, become 0."""
     lengths = column_lengths(columns)
-    return columns / np.where(lengths > 1e-11, lengths, np.inf)
+    return columns * (1 / np.where(lengths > 1e-11, lengths, np.inf))
 
 
 def _multiple(sample: Array, product: Product) -> float | None:

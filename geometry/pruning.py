@@ -49,12 +49,12 @@ class Pruner:
         while left := {name: basis for name, basis in independent.items() if name not in self.gone}:
             if dual is None:
                 dual = Dual.of(left)
-                highest = max(map(dual.inflation, left))
+                highest = max(dual.inflations.values())
             if not (drop := self._near_drop(dual, left)):
                 return
             self.gone.add(drop.feature)
             yield drop
-            dual = dual.without(drop.feature) if drop.inflation * _STALE > highest else None
+            dual = dual.without([drop.feature]) if drop.inflation * _STALE > highest else None
 
     def _exact_drop(self, lacking: Collection[str], redundancy: Redundancy) -> Drop | None:
         """One that loses nothing, if there is one, and then the weightiest in the relations."""
@@ -73,11 +73,9 @@ class Pruner:
         return Drop(self._product_over(blocked[0]), np.inf, blocked[0]) if blocked else None
 
     def _near_drop(self, dual: Dual, bases: Bases) -> Drop | None:
-        over = {
-            name: value for name in dual.places if (value := dual.inflation(name)) >= self.limit
-        }
+        over = {name: value for name, value in dual.inflations.items() if value >= self.limit}
         worst_first = sorted(over, key=lambda name: settled(over[name]))[::-1]
-        free = [name for name in self._free() if name in dual.places]
+        free = [name for name in self._free() if name in dual.bases]
         if name := next((name for name in worst_first if name in free), None):
             return Drop(name, over[name])
         fixed = self.fixed

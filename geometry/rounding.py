@@ -73,10 +73,11 @@ def _grid_step(distinct: Array) -> float:
 def _last_digits(values: Array) -> Array:
     """For values kept to some significant figures, or in float32."""
     values = values[values != 0]
-    written = [Decimal(repr(value)).normalize() for value in values.tolist()]
-    figures = max(len(value.as_tuple().digits) for value in written)
-    last = min(value.adjusted() + 1 - len(value.as_tuple().digits) for value in written)
-    steps = 10.0 ** np.maximum(last, [value.adjusted() + 1 - figures for value in written])
+    written = [Decimal(repr(value)) for value in values.tolist()]
+    leading_places = np.array([value.adjusted() for value in written])
+    last_places = np.array([value.normalize().as_tuple().exponent for value in written])
+    longest = (leading_places - last_places).max()
+    steps = 10.0 ** np.maximum(last_places.min(), leading_places - longest)
     if np.abs(values).max() < 1e38 and (values == values.astype(np.float32)).all():
         steps = np.maximum(steps, np.spacing(np.abs(values).astype(np.float32)))
     return steps

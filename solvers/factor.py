@@ -12,6 +12,7 @@ _ONE_PASS_LIMIT = 30.0
 _ORTHONORMAL_AT_ONCE = 5.0
 _SMALL_ENTRIES = 20_000
 _LEAF_ROWS = 2048
+_PANEL = 32
 
 
 def condition_number(factor: Array) -> float:
@@ -26,9 +27,23 @@ def gram_factor(gram: Array) -> tuple[Array, float]:
     """R with RᵀR = XᵀX and its condition number, which is infinite if there is no such R."""
     try:
         factor = np.linalg.cholesky(gram).T
-        return factor, condition_number(factor)
+        lengths = np.sqrt(np.diag(gram))
+        # XᵀX has lost what an SVD of R would keep, and its eigenvalues take half as long.
+        values = np.linalg.eigvalsh(gram / lengths / lengths[:, None])
     except np.linalg.LinAlgError:
         return gram, np.inf
+    return factor, float(np.sqrt(values[-1] / values[0])) if values[0] > 0 else np.inf
+
+
+def triangular_inverse(upper: Array) -> Array:
+    """By back substitution in panels, since numpy's `inv` would work through the zeros too."""
+    inverse = np.eye(len(upper))
+    for start in reversed(range(0, len(upper), _PANEL)):
+        end = start + _PANEL
+        inverse[start:end, end:] = -upper[start:end, end:] @ inverse[end:, end:]
+        diagonal_block = upper[start:end, start:end]
+        inverse[start:end, start:] = np.linalg.solve(diagonal_block, inverse[start:end, start:])
+    return inverse
 
 
 def householder_factor(matrix: Array) -> Array:
@@ -50,16 +65,25 @@ def merge(factors: Iterable[Array]) -> Array:
 
 
 def orthonormal_factors(matrix: Array) -> tuple[Array, Array]:
-    """Q and R. On a tall matrix, Cholesky applied twice is as good as Householder, and faster."""
-    if matrix.size > _SMALL_ENTRIES:
-        first, condition = gram_factor(matrix.T @ matrix)
-        if condition <= GRAM_LIMIT:
-            q = matrix @ np.linalg.inv(first)
-            if condition <= _ORTHONORMAL_AT_ONCE:
-                return q, first
-            second = np.linalg.cholesky(q.T @ q).T
-            return q @ np.linalg.inv(second), second @ first
-    return np.linalg.qr(matrix)
+    """Q and R, by the fastest route that the conditioning allows."""
+    return cholesky_qr(matrix) or np.linalg.qr(matrix)
+
+
+def cholesky_qr(matrix: Array) -> tuple[Array, Array] | None:
+    """Q and R by Cholesky applied twice, which is as good as Householder and faster.
+
+    None if the matrix is too small to gain by it, or XᵀX does not certify its full rank.
+    """
+    if matrix.size <= _SMALL_ENTRIES:
+        return None
+    first, condition = gram_factor(matrix.T @ matrix)
+    if condition > GRAM_LIMIT:
+        return None
+    q = matrix @ triangular_inverse(first)
+    if condition <= _ORTHONORMAL_AT_ONCE:
+        return q, first
+    second = np.linalg.cholesky(q.T @ q).T
+    return q @ triangular_inverse(second), second @ first
 
 
 def triangular_factor(matrix: Array) -> Array:
@@ -69,6 +93,6 @@ def triangular_factor(matrix: Array) -> Array:
         if condition <= _ONE_PASS_LIMIT:
             return first
         if condition <= GRAM_LIMIT:
-            nearly_orthonormal = matrix @ np.linalg.inv(first)
+            nearly_orthonormal = matrix @ triangular_inverse(first)
             return np.linalg.cholesky(nearly_orthonormal.T @ nearly_orthonormal).T @ first
     return householder_factor(matrix)

@@ -1,12 +1,13 @@
 """The one place that decides rank, and which coefficients the data determine."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from solvers.arrays import Array, Indices, Mask, column_lengths, nonzero, upper_factor
 from solvers.coding import Coding
-from solvers.factor import condition_number
+from solvers.factor import condition_number, triangular_inverse
 from solvers.pivoting import pivot_order
 
 CUT_OFF = 1e-13
@@ -34,7 +35,7 @@ class Span:
     def rank(self) -> int:
         return len(self.basis)
 
-    @property
+    @cached_property
     def determined(self) -> Mask:
         """By term: whether it takes part in no relation, so that its coefficient is unique."""
         return np.count_nonzero(self.relations, axis=1) == 0
@@ -48,7 +49,7 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
     condition = condition_number(factor) if condition is None else condition
     if (lengths / scales).min() / condition > CUT_OFF:
         no_relations = np.zeros((count, 0))
-        return Span(np.arange(count), np.linalg.inv(factor), condition, no_relations, lengths)
+        return Span(np.arange(count), triangular_inverse(factor), condition, no_relations, lengths)
 
     scaled = factor / scales
     rank = int((np.linalg.svd(scaled, compute_uv=False) > CUT_OFF).sum())
@@ -57,7 +58,7 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
     spare = np.sort(order[rank:])
     reduced = upper_factor(factor[:, np.concatenate([basis, spare])])[:rank]
     whitener = np.zeros((count, rank))
-    whitener[basis] = np.linalg.inv(reduced[:, :rank])
+    whitener[basis] = triangular_inverse(reduced[:, :rank])
     null = np.eye(count)[:, spare]
     null[basis] = -np.linalg.solve(reduced[:, :rank], reduced[:, rank:])
 

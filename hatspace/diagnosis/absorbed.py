@@ -54,7 +54,7 @@ def whole_inflations(case: Case, bases: Bases, apart: bool) -> dict[str, tuple[f
     for name, basis in bases.items():
         parents = case.terms_of(sorted(case.ancestors([name]))) if apart else []
         factor = _before_absorbing(case, name, basis, parents)
-        found[name] = largest_square(factor), largest_square(factor @ dual.rows[dual.places[name]])
+        found[name] = largest_square(factor), largest_square(factor @ dual.rows[name])
     return found
 
 

@@ -1,5 +1,6 @@
 """Near dependencies, among features from which the exact ones have been taken."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
@@ -16,7 +17,6 @@ from geometry.overlap import (
     cures,
     find_spectra,
     group_around,
-    inflations,
 )
 from geometry.rounding import is_widespread, is_within
 from geometry.selection import Dual
@@ -64,6 +64,7 @@ class NearSearch:
     dropped: list[str] = field(default_factory=list)
     """Those offered so far. They are safe together, and so is any part of them."""
     unfinished: bool = False
+    _duals: dict[Hashable, Dual] = field(default_factory=dict)
 
     @cached_property
     def judged(self) -> Bases:
@@ -78,11 +79,19 @@ class NearSearch:
     @cached_property
     def inflation(self) -> dict[str, float]:
         """Of each feature's worst contrast, with products taken as they are."""
-        return inflations(self.independent)
+        return self._dual(self.independent).inflations
 
     @cached_property
     def true_inflation(self) -> dict[str, float]:
-        return inflations(self.judged) if self.case.products else self.inflation
+        """The same, with each product as it is `judged`."""
+        return self._dual(self.judged).inflations
+
+    def _dual(self, bases: Bases) -> Dual:
+        """Factored once for each set of the very same arrays, which the dual keeps alive."""
+        key = tuple((name, id(basis)) for name, basis in bases.items())
+        if key not in self._duals:
+            self._duals[key] = Dual.of(bases)
+        return self._duals[key]
 
     def find_all(self, rules: list[BrokenRule], described: set[str]) -> None:
         """`described` are the features of exact spectra."""
@@ -96,7 +105,7 @@ class NearSearch:
             self.findings.append(replace(found, advice=f"Check {rows} first. {found.advice}"))
         if max(self.true_inflation.values(), default=1) < ALARM:
             return
-        suspects = alarming(self.judged, case.feature_df)
+        suspects = alarming(self._dual(self.judged), case.feature_df)
         channels = [
             name for name, value in self.true_inflation.items()
             if value >= ALARM and case.is_single(name) and name not in {*case.products, *described}
@@ -119,7 +128,7 @@ class NearSearch:
     def _find_groups(self, suspects: dict[str, str | None], described: set[str]) -> None:
         while True:
             bases = {n: basis for n, basis in self.judged.items() if n not in self.removed}
-            regressands = alarming(bases, self.case.feature_df)
+            regressands = alarming(self._dual(bases), self.case.feature_df)
             if not regressands:
                 # What a feature overlapped with may have left the search before its turn came.
                 blamed = described.union(*(found.features for found in self.findings))
@@ -134,13 +143,14 @@ class NearSearch:
 
     def _group(self, bases: Bases, regressand: str, partner: str | None) -> Finding:
         case = self.case
-        others = [partner] if partner else group_around(bases, regressand, case.feature_df)
+        dual = self._dual(bases)
+        others = [partner] if partner else group_around(dual, regressand, case.feature_df)
         group = self._as_given({regressand, *others})
-        within = inflations(group)
+        within = self._dual(group).inflations
         members = {
             name: bases[name] for name in case.features if name in {regressand, *others} & {*group}
         }
-        judged = inflations(members)
+        judged = self._dual(members).inflations
         implied = _implied(case, judged, judged.get(regressand) or max(judged.values()))
         # A product's own figure is mostly its parents' doing, so a plain member tells it better.
         related = case.ancestors(group) | {n for n in group if case.ancestors([n]) & group.keys()}
@@ -162,9 +172,10 @@ class NearSearch:
         }
         if not parents:
             return group
-        within = inflations(group)
+        dual = self._dual(group)
+        within = dual.inflations
         regressand = max(group, key=lambda name: (name not in parents, settled(within[name])))
-        needed = group_around(group, regressand, case.feature_df, frozenset(members - parents))
+        needed = group_around(dual, regressand, case.feature_df, frozenset(members - parents))
         return {name: group[name] for name in (*needed, regressand)}
 
     def _with_drop(self, found: Finding, candidates: list[str]) -> Finding:
@@ -210,8 +221,7 @@ class NearSearch:
         """Whether the other features leave most of its contrasts alone."""
         if self.independent[name].shape[1] == 1:
             return False
-        dual = Dual.of(self.independent)
-        values = np.linalg.svd(dual.rows[dual.places[name]], compute_uv=False)
+        values = np.linalg.svd(self._dual(self.independent).rows[name], compute_uv=False)
         return bool(np.median(values) ** 2 < ALARM / 3)
 
     def _costs(self, names: list[str]) -> dict[str, float]:
@@ -220,16 +230,15 @@ class NearSearch:
         columns = self.case.columns
         if dual is None:
             return {}
-        for name in [name for name in self.dropped if name in dual.places]:
-            dual = self._kept = dual.without(name)
+        dual = self._kept = dual.without([name for name in self.dropped if name in dual.bases])
         y = columns.terms[:, TARGET] @ dual.axes / (columns.length(TARGET) or 1)
-        return {n: settled(round(dual.cost(n, y), 10)) for n in names if n in dual.places}
+        return {n: settled(round(dual.cost(n, y), 10)) for n in names if n in dual.bases}
 
     @cached_property
     def _kept(self) -> Dual | None:
         """The features but the leaks. `_costs` takes the drops out as they come."""
         honest = {name: basis for name, basis in self.independent.items() if name not in self.leaks}
-        return Dual.of(honest) if honest else None
+        return self._dual(honest) if honest else None
 
 
 def _with_luck(case: Case, found: Finding) -> Finding:

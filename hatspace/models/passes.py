@@ -4,8 +4,10 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hatspace.models.kept import gathered
 from hatspace.models.selection import Selection
@@ -42,22 +44,22 @@ class Rows:
             chosen[:1] = True
             spread = np.flatnonzero(chosen)
             for column in batch.columns.values():
-                if not isinstance(column, Labels) and len(np.unique(column[spread])) == 1:
+                if not isinstance(column, Labels) and _is_constant(column[spread]):
                     chosen[np.flatnonzero(column != column[0])[:_RARE_ROWS]] = True
-            return [batch.take(chosen)]
+            return [batch.take(np.flatnonzero(chosen))]
 
         picked = self._gathered(("sample", stride), terms, pick, operator.add)
         return np.vstack([encode(batch, terms) for batch in picked])
 
     def distinct(self, terms: Sequence[Term], most: int) -> int:
         """How many rows differ in these terms, counting no further than `most`."""
-        multipliers = np.random.default_rng(0).integers(2**63, size=len(terms), dtype=np.uint64)
+        multipliers = _odd_multipliers(len(terms))
 
         def hashes(batch: Batch) -> set[int]:
             found: set[int] = set()
             for block in batch.split(block_rows(len(terms))):
                 bits = (encode(block, terms) + 0.0).view(np.uint64)  # Adding 0 turns −0 into 0.
-                mixed = (bits ^ bits >> 32) * (multipliers | 1)
+                mixed = (bits ^ bits >> 32) * multipliers
                 found.update(np.unique((mixed ^ mixed >> 29).sum(axis=1))[:most].tolist())
                 if len(found) >= most:
                     break
@@ -66,7 +68,7 @@ class Rows:
         def add(first: set[int], second: set[int]) -> set[int]:
             return first if len(first) >= most else first | second
 
-        if len(hashes(self.selection.of(self.table.head))) >= most:
+        if len(hashes(self.selection.of(self.table.head.take(slice(2 * most))))) >= most:
             return most
         return min(len(self._gathered(("distinct", most, *terms), terms, hashes, add)), most)
 
@@ -129,3 +131,13 @@ class Rows:
 
         names = {name for term in terms for name in term.reads}.union(filter(None, [rows.weights]))
         return gathered(self.table, (key, rows), names, used, add)
+
+
+def _is_constant(values: Array) -> bool:
+    return len(values) > 0 and bool((values == values[0]).all() or np.isnan(values).all())
+
+
+@lru_cache(maxsize=64)
+def _odd_multipliers(count: int) -> NDArray[np.uint64]:
+    """For hashing rows. They are seeded, so that all workers agree."""
+    return np.random.default_rng(0).integers(2**63, size=count, dtype=np.uint64) | 1

@@ -99,6 +99,9 @@ def encode(batch: Batch, terms: Sequence[Term]) -> Array:
 
     matrix = np.empty((len(batch), len(terms)), order="F")
     for column, term in zip(matrix.T, terms, strict=True):
+        if term.is_column and term.power == 1:  # Most are, and need no temporary copy.
+            np.subtract(batch.numbers(str(term.column)), term.shift, out=column)
+            continue
         first, *others = term.factors
         column[:] = column_of(first)
         for factor in others:

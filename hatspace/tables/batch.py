@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -44,7 +45,11 @@ class Labels:
 
     def equals(self, level: str) -> Mask:
         key = self.key(level)
-        return np.array([*(self.key(name) == key for name in self.names), False])[self.codes]
+        return np.array([*(own == key for own in self._keys), False])[self.codes]
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [self.key(name) for name in self.names]
 
     def counts(self) -> dict[str, int]:
         tally = np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]

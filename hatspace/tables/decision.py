@@ -26,6 +26,7 @@ _FEW_VALUES = 20
 _FEW_STRAYS = 3
 _SILENT = (Kind.GAP, Kind.EXCUSE)
 """These speak neither for nor against amounts."""
+_TELLING = frozenset(Kind).difference(_SILENT)
 _ANSWER_LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")
 
 
@@ -59,6 +60,8 @@ def _decide(column: Evidence, habits: Habits) -> Decision:
         return Decision(Amounts())
     if wishes.factor or (tally.order is not None and not wishes.number):
         return factor_decision(column)
+    if all(shape.kind == Kind.TYPED for shape in tally.counts):
+        return Decision(Amounts())  # There is no text to judge.
     candidates = [number_decision(column, habits)]
     if tally.count(*DATES):
         candidates.insert(0, date_decision(column, habits))
@@ -137,7 +140,7 @@ def _type_question(column: Evidence, cause: str, as_numbers: str) -> AmbiguousEr
 
 def _answer_lists(tally: Tally) -> list[list[int]]:
     """The lists of several answers, if every cell could be one, as 2 and 1,3 could."""
-    texts: Counter[str] = tally.texts_of(set(Kind) - set(_SILENT))
+    texts: Counter[str] = tally.texts_of(_TELLING)
     if not texts or not all(map(_ANSWER_LIST.fullmatch, texts)):
         return []
     lists = [[*map(int, text.split(","))] for text in texts if "," in text]

@@ -83,19 +83,20 @@ def unknown(rows: int, type_name: str) -> Typed:
 
 
 def _series(series: nw.Series[Any]) -> Raw:
-    if series.dtype.is_numeric() or series.dtype == nw.Boolean:
-        floats = series if series.dtype == nw.Float64 else series.cast(nw.Float64)
+    dtype = series.dtype
+    if dtype.is_numeric() or dtype == nw.Boolean:
+        floats = series if dtype == nw.Float64 else series.cast(nw.Float64)
         return np.asarray(floats.to_numpy(), dtype=np.float64)
-    if series.dtype == nw.Datetime:
+    if dtype == nw.Datetime:
         ticks = series.dt.timestamp("us").cast(nw.Float64).to_numpy()
         return pl.Series(ticks, nan_to_null=True).cast(pl.Int64).cast(pl.Datetime("us"))
-    if series.dtype == nw.Duration:
+    if dtype == nw.Duration:
         return _array(series.to_numpy())
     missing = series.is_null().to_list()
     cells = [None if gap else cell for cell, gap in zip(series.to_list(), missing, strict=True)]
-    if series.dtype in (nw.Categorical, nw.Enum):
+    if dtype in (nw.Categorical, nw.Enum):
         return as_category(_spelt(cells), _levels(series))
-    return _spelt(cells) if series.dtype == nw.String else _objects(cells)
+    return _spelt(cells) if dtype == nw.String else _objects(cells)
 
 
 def _levels(series: nw.Series[Any]) -> Iterable[object]:

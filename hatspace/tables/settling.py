@@ -155,9 +155,8 @@ def _questions(
         if decision.question:
             yield name, decision.question
         elif isinstance(decision.reading, Amounts) and not decision.reading.unit:
-            kept = as_numbers(wishes[name].not_missing)
             for code in survey.extremes[name].far_codes():
-                if code not in kept:
+                if code not in as_numbers(wishes[name].not_missing):
                     yield name, _code_question(name, code, survey, source)
 
 

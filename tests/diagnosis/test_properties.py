@@ -118,8 +118,13 @@ def test_the_page_agrees_with_the_terminal(seed):
                 ours.pop("equation"), {n: c[~np.isnan(columns["u0"])] for n, c in columns.items()}
             )
             del theirs["equation"]
-        assert ours.pop("joint_test") == pytest.approx(theirs.pop("joint_test"), rel=1e-6)
+        joint = theirs.pop("joint_test")
+        assert ours.pop("joint_test") == (joint and {k: to_six_digits(v) for k, v in joint.items()})
         assert ours == theirs
+
+
+def to_six_digits(value):
+    return pytest.approx(value, rel=1e-6) if isinstance(value, float) else value
 
 
 def misses(seeds):
