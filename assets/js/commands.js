@@ -8,7 +8,7 @@ import { download, post } from "./server.js";
 import { slideImage } from "./slide.js";
 import { say } from "./status.js";
 
-export { applyCodes, cancelUpload, readAfresh, readPasted, reread } from "./upload.js";
+export { applyTyped, cancelUpload, readAfresh, readPasted, reread } from "./upload.js";
 
 const FILES = { scene: "scene.hatspace", report: "report.html", script: "model.zip" };
 const root = document.documentElement;

@@ -66,10 +66,18 @@ export function reread(more) {
   upload(last.file, options);
 }
 
-export function applyCodes() {
-  // A comma with no space after it may be part of a code, as in -99,9.
-  const codes = byId("missing-codes").value.split(/;|,\s|,(?=\D)/);
-  upload(last.file, { ...last.options, missing: codes.map((code) => code.trim()).filter(Boolean) });
+export function applyTyped() {
+  const typed = (option) => byId(`read-${option}`)?.value.trim() ?? "";
+  const layout = { sheet: last.options.sheet ?? "", header: typed("header"), encoding: typed("encoding") };
+  // These change the columns' names, so what was said of the old columns no longer holds.
+  const isSame = Object.keys(layout).every((option) => layout[option] === (last.options[option] ?? ""));
+  const options = isSame ? { ...last.options } : layout;
+  if (byId("read-missing")) {
+    // A comma with no space after it may be part of a code, as in -99,9.
+    const codes = typed("missing").split(/;|,\s|,(?=\D)/).map((code) => code.trim());
+    options.missing = codes.filter((code) => code && (isSame || !code.includes("=")));
+  }
+  upload(last.file, options);
 }
 
 function readAs({ column, readAs: type }) {
@@ -100,7 +108,7 @@ export function listenForFiles() {
     if (target.matches("[data-read-as][aria-pressed=false]")) readAs(target.dataset);
   });
   document.addEventListener("keydown", ({ target, key }) => {
-    if (target.id === "missing-codes" && key === "Enter") applyCodes();
+    if (target.matches("#reading .typed input") && key === "Enter") applyTyped();
   });
   document.addEventListener("dragover", (event) => event.preventDefault());
 }

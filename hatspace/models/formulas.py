@@ -256,7 +256,7 @@ class _Reader:
         if len(matches) == 1:
             return matches[0]
         if reason := self.table.set_aside.get(node.text):
-            advice = "To use it, start with hatspace serve FILE --formula."
+            advice = "To use it, open the file under Data, and press Factor beside it."
             raise fault(self.text, node.at, f"{node.text!r} was not kept, as {reason}", advice)
         # The name may go on past a space or a sign.
         whole = [name for name in self.table.columns if self.text.startswith(name, node.at)]

@@ -12,6 +12,7 @@ from hatspace.models.variables import (
     usable_columns,
 )
 from hatspace.tables.header import find_name
+from hatspace.tables.options import HASHED
 from hatspace.tables.profile import Profile, Profiles
 from hatspace.tables.table import Table
 from hatspace.wording import listed
@@ -56,6 +57,8 @@ def resolve(table: Table, model: Model) -> Model:
         raise InputError(f"{target!r} is the target, so it cannot be a feature too.")
     for name in filter(None, (target, *used, weights)):
         for column in columns_of(name, sources.get(name)):
+            if table.set_aside.get(column) == HASHED:
+                raise too_many_levels(column)
             _check_column(column, table.columns[column], degrees.get(column, 1))
     return replace(
         model,
@@ -106,7 +109,7 @@ def _check_absorbed(table: Table, name: str, sources: dict[str, str]) -> None:
     if table.columns[name].crowded:
         raise InputError(
             f"The labels of {name!r} were too many to keep. To absorb it, give the formula when "
-            "the table is opened."
+            "the table is opened, or press Factor beside it in the preview."
         )
 
 

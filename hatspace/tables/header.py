@@ -61,7 +61,9 @@ def find_header(rows: Sequence[Row], options: ReadOptions, is_from_r: bool = Fal
     if options.header is None:
         place = _names_row(rows, above, used) if numeric else _widest(rows, filled)
     elif options.header > len(rows):
-        raise InputError(f"The header cannot be in row {options.header}: no data would follow.")
+        raise InputError(
+            f"The header cannot be in row {options.header}. It must be in the first {len(rows)}."
+        )
     else:
         place = options.header - 1 if options.header else None
 

@@ -30,6 +30,8 @@ LISTS = ("factors", "numbers", "skip", "missing", "not_missing", "identifiers")
 """The options that take several values."""
 SKIPPED = "you chose to leave it out"
 """The reason given for a column in `skip`."""
+HASHED = "it is an identifier, whose labels were not kept"
+"""The reason given for a column in `identifiers`. Its numbers only tell groups apart."""
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,16 @@ def sheet_names(path: Path) -> list[str]:
     return []
 
 
+def options_for(path: Path) -> list[str]:
+    """Those of `header` and `encoding` that can change how this file is read."""
+    with suppress(InputError):
+        kind = file_format(path)
+        if kind in STATISTICAL:
+            return ["encoding"]
+        return {"text": ["header", "encoding"], "xlsx": ["header"], "Parquet": []}[kind]
+    return []
+
+
 def _read_here(path: Path, options: ReadOptions, used: Used) -> Table:
     from hatspace.tables.settling import read_source
 

@@ -17,7 +17,7 @@ from hatspace.scenes.files import is_scene_file, open_scene
 from hatspace.scenes.scene import Scene, plain_scene
 from hatspace.scenes.tables import first_model, scene_of
 from hatspace.tables.options import LISTS, ReadOptions
-from hatspace.tables.reader import read_upload, sheet_names
+from hatspace.tables.reader import options_for, read_upload, sheet_names
 from hatspace.web.own_files import is_lesson_name, opened_lesson
 from hatspace.web.work import Workers
 from hatspace.wording import shortened
@@ -59,20 +59,30 @@ class Uploads:
             self._bytes_on_disk -= size
 
     def _read(self, path: Path, query: QueryParams) -> dict[str, Any]:
-        store = self._site.store
         tab = query.get("tab") or None
         name = shortened(query.get("name", "Your data"), 80)
-        options = _options(query)
         try:
             if is_lesson_name(query.get("name", "")):
                 return opened_lesson(self._site, path, name)
             if is_scene_file(path):
-                scene = open_scene(path, store, tab)
+                scene = open_scene(path, self._site.store, tab)
                 return self._opened(scene, {"opened": scene.data.name}, tab)
+        except InputError as error:
+            return {"reading": {"problem": str(error)}}
+        return self._read_table(path, name, query, tab)
+
+    def _read_table(
+        self, path: Path, name: str, query: QueryParams, tab: str | None
+    ) -> dict[str, Any]:
+        store = self._site.store
+        options = ReadOptions()
+        try:
+            options = _options(query)
             table = read_upload(path, options, store.room(tab))
         except InputError as error:
-            return {"reading": reading.refusal(error, sheet_names(path), options)}
-        shown = reading.preview(table, name, options)
+            refusal = reading.refusal(error, sheet_names(path), options, options_for(path))
+            return {"reading": refusal}
+        shown = reading.preview(table, name, options, options_for(path))
         try:
             model = first_model(table, query.get("target"), [*options.factors, *options.numbers])
             return self._opened(scene_of(name, table, model, store, owner=tab), shown, tab)
@@ -92,6 +102,10 @@ def _options(query: QueryParams) -> ReadOptions:
     given: dict[str, Any] = {
         field.name: query.getlist(field.name) if field.name in LISTS else query[field.name]
         for field in fields(ReadOptions)
-        if query.get(field.name) and field.name != "header"
+        if query.get(field.name)
     }
+    if row := given.get("header"):
+        given["header"] = int(row) if row.isdecimal() and len(row) < 10 else -1  # Which is refused.
+    # A column with too many levels to be a factor can then still be absorbed.
+    given["identifiers"] = set(given.get("factors", ())) - set(given.get("skip", ()))
     return ReadOptions(**given)

@@ -39,11 +39,46 @@ def test_a_question_a_preview_and_the_last_word(page, survey):
     page.settle().choose("Explain", "lap")
     assert switch(page, "region", "factors").scene["data"]["levels"] == {"region": list("1234")}
     assert "zone" in switch(page, "zone", "skip").scene["data"]["set_aside"]
-    page.find("#missing-codes").send_keys("-1; 7777", Keys.ENTER)
+    page.find("#read-missing").send_keys("-1; 7777", Keys.ENTER)
     page.says(".columns", "1 missing")
     assert page.settle().scene["model"]["target"] == "lap"
     page.press("Diagnose it").says("#coefficients", "region[4]")
     assert "zone[" not in page.text("#coefficients")
+
+
+def test_the_encoding_and_the_row_of_names_can_be_given(page, tmp_path):
+    def type_in(option, text):
+        page.find(f"#read-{option}").send_keys(Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
+
+    rows = "".join(f"{at},{at * at % 7}\n" for at in range(9))
+    (tmp_path / "polish.csv").write_text(f"left,right\nłódź,żółć\n{rows}", encoding="cp1250")
+    page.open().upload(tmp_path / "polish.csv").says("#reading", "9 rows")
+    switch(page, "left", "factors")
+    for encoding, words in [("polish", "There is no encoding"), ("utf-8", "not all utf-8")]:
+        type_in("encoding", encoding)
+        page.says("#reading", words)
+    type_in("encoding", "cp1250")
+    page.says("#reading", "9 rows")
+    type_in("header", "2")
+    page.says(".columns", "łódź")
+    assert list(page.settle().scene["data"]["columns"]) == ["łódź", "żółć"]
+    page.press("Forget my choices").says(".columns", "left")
+    type_in("header", "two")
+    page.says("#reading", "header must be a row number")
+
+
+def test_a_column_of_very_many_labels_can_be_kept_and_absorbed(page, tmp_path):
+    random = np.random.default_rng(0)
+    firm = np.arange(3000) // 2
+    x = random.normal(size=3000) + firm % 7
+    columns = {"firm": [f"firm {at}" for at in firm], "x": x, "y": 2 * x + firm % 7}
+    (tmp_path / "panel.csv").write_text(as_csv(columns))
+    page.open().upload(tmp_path / "panel.csv").says("#reading", "like an identifier")
+    switch(page, "firm", "factors").says("#reading", "a formula can end with | firm")
+    page.press("Diagnose it").act(type="set_formula", value="y ~ x | firm")
+    assert page.scene["model"]["absorbed"] == ["firm"]
+    assert float(page.text("#coefficients tbody td + td")) == pytest.approx(2)
+    page.act(type="set_formula", value="y ~ x + firm").says("#model", "more than 200 levels")
 
 
 def test_a_table_opens_even_with_no_complete_row(page, tmp_path):

@@ -19,6 +19,12 @@ from hatspace.wording import shortened
 
 _FORMATS = "CSV, xlsx, Parquet, Stata, SPSS, SAS, a scene or a lesson. Or drop it on the page."
 _OWN_FORMATS = "A scene or a lesson. Or drop it on the page."
+_TYPED_OPTIONS = {
+    "missing": ("Codes for missing", "-99; refused"),
+    "header": ("Row of names", "0 if none"),
+    "encoding": ("Encoding", "e.g. cp1250"),
+}
+"""The label and the hint of each."""
 
 
 def register(app: Dash) -> None:
@@ -85,8 +91,8 @@ def result(reading: Reading) -> list[Component]:
         return _question(reading)
     shown = _preview(reading) if "columns" in reading else []
     if "problem" in reading:
-        others = [] if shown else _ways_back(reading)
-        shown += [problem(reading["problem"]), row(*others, _unchanged())]
+        others = [] if shown else _options(reading)
+        shown += [problem(reading["problem"]), *others, _unchanged()]
     return shown
 
 
@@ -102,13 +108,24 @@ def _question(reading: Reading) -> list[Component]:
     cause = html.P(reading["problem"], role="alert")
     return [
         html.Div([html.H3("How should this be read?"), cause, row(*answers)], className="question"),
-        row(*_ways_back(reading), _unchanged()),
+        *_options(reading),
+        _unchanged(),
     ]
 
 
-def _ways_back(reading: Reading) -> list[Any]:
-    again = [command("Forget my choices", "readAfresh")] if reading.get("has_choices") else []
-    return [*_sheet_choice(reading), *again]
+def _options(reading: Reading) -> list[Component]:
+    """The row of what can be said of the whole file. It is absent if nothing can."""
+    parts: list[Any] = []
+    for option, value in reading.get("typed", {}).items():
+        label, hint = _TYPED_OPTIONS[option]
+        field = dcc.Input(value, id=f"read-{option}", placeholder=hint, maxLength=400)
+        parts.append(html.Label([label, field], className=f"typed row {option}"))
+    if parts:
+        parts.append(command("Apply", "applyTyped"))
+    parts += _sheet_choice(reading)
+    if reading.get("has_choices"):
+        parts.append(command("Forget my choices", "readAfresh"))
+    return [row(*parts)] if parts else []
 
 
 def _unchanged() -> Component:
@@ -120,16 +137,10 @@ def _preview(reading: Reading) -> list[Component]:
     values = tag("th", "First values, as read", colSpan=str(len(columns[0]["values"])))
     heading = tag("tr", tag("th", "Column"), tag("th", "Type"), values, tag("th", "Remark"))
     table = tag("table", tag("thead", heading), tag("tbody", *map(_column_row, columns)))
-    codes = dcc.Input("; ".join(reading["missing"]), id="missing-codes", placeholder="-99; refused")
     return [
         html.H3(reading["title"]),
         html.Div(Markup(table), className="columns"),
-        row(
-            html.Label(["Codes for missing", codes], className="typed row"),
-            command("Apply", "applyCodes"),
-            html.Span(className="grow"),
-            *_sheet_choice(reading),
-        ),
+        *_options(reading),
         html.Ul(
             [html.Li(note) for note in reading["notes"]],
             className="quiet",

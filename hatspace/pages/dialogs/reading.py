@@ -1,12 +1,14 @@
 """How an upload went, as plain values. They reach the Data dialog through a store."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from hatspace import limits
 from hatspace.errors import AmbiguousError, InputError
-from hatspace.tables.options import ReadOptions
+from hatspace.models.syntax import quoted
+from hatspace.tables.options import HASHED, ReadOptions
 from hatspace.tables.profile import Unit
 from hatspace.tables.table import Table
 from hatspace.wording import MINUS, counted, number, shortened
@@ -21,7 +23,8 @@ _PREVIEW_ROWS = 3
 _SECONDS_A_DAY = 86_400
 
 
-def preview(table: Table, name: str, options: ReadOptions) -> Reading:
+def preview(table: Table, name: str, options: ReadOptions, offered: Sequence[str]) -> Reading:
+    """`offered` are the options to type that bear on the file's format."""
     cells = table.head.take(slice(_PREVIEW_ROWS)).cells()
     notes = list(table.notes)
     if any(column.missing for column in table.columns.values()):
@@ -31,24 +34,44 @@ def preview(table: Table, name: str, options: ReadOptions) -> Reading:
         "title": f"Read {size} from {name}",
         "columns": [_column(table, column, cells[column]) for column in table.columns],
         "notes": notes,
-        "missing": list(options.missing),
+        **_choices(options, ["missing", *offered]),
         "sheets": sorted(table.sheets),
         "sheet": table.sheets[0] if table.sheets else None,
     }
 
 
-def refusal(error: InputError, sheets: list[str], options: ReadOptions) -> Reading:
+def refusal(
+    error: InputError, sheets: list[str], options: ReadOptions, offered: Sequence[str]
+) -> Reading:
+    """With all that the user needs to try again in another way."""
     reading: Reading = {"problem": str(error), "sheets": sheets, "sheet": options.sheet}
-    reading["has_choices"] = options != ReadOptions(sheet=options.sheet)
+    reading |= _choices(options, offered)
     if isinstance(error, AmbiguousError):
         reading |= {"problem": error.cause, "answers": error.answers}
     return reading
 
 
+def _choices(options: ReadOptions, offered: Sequence[str]) -> Reading:
+    texts = {
+        "missing": "; ".join(options.missing),
+        "header": "" if options.header is None else str(options.header),
+        "encoding": options.encoding or "",
+    }
+    return {
+        "typed": {option: texts[option] for option in offered},
+        "has_choices": options != ReadOptions(sheet=options.sheet),
+    }
+
+
 def _column(table: Table, name: str, cells: list[float | str | None]) -> dict[str, Any]:
     profile = table.columns[name]
+    reason = table.why_unusable(name)
+    if reason == HASHED:
+        remark = f"too many levels, but a formula can end with | {quoted(name)}"
+        values = [None if cell is None else "…" for cell in cells]
+        return {"name": name, "type": "factors", "unit": None, "values": values, "remark": remark}
     remarks = []
-    if reason := table.why_unusable(name):
+    if reason:
         remarks.append(reason)
     else:
         if profile.is_text:
