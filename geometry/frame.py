@@ -32,15 +32,24 @@ class Frame:
     axes_are_samples: bool
     smaller: Array | None = None
     """In a frame with no arrows, the 3×3 projector onto the smaller of two models."""
+    held_columns: Array | None = None
+    """The working columns that `held` was made from."""
 
     def coordinates(self, vector: Array) -> Array:
         return vector @ self.axes
 
 
-def find_frame(problem: Problem, pair: list[int], movable_rows: int, release: bool = True) -> Frame:
+def find_frame(
+    problem: Problem,
+    pair: list[int],
+    movable_rows: int,
+    release: bool = True,
+    earlier: Frame | None = None,
+) -> Frame:
     """Spare axes are taken from the first `movable_rows`, which are single samples.
 
     With `release`, columns in an exact relation with the pair are drawn, not held.
+    An `earlier` frame lends its basis of the held columns, if those are the same.
     """
     design = problem.design
     rows = len(problem.y)
@@ -54,7 +63,10 @@ def find_frame(problem: Problem, pair: list[int], movable_rows: int, release: bo
 
     drawn = _with_released(problem, pair) if release else pair
     columns, fixed = split_terms(problem, drawn)
-    held = np.linalg.qr(fixed)[0] if fixed.size else fixed
+    if earlier and earlier.held_columns is not None and np.array_equal(earlier.held_columns, fixed):
+        held = earlier.held
+    else:
+        held = np.linalg.qr(fixed)[0] if fixed.size else fixed
     dimension = min(max(problem.span.rank - held.shape[1], 0), 2)
     left = columns - held @ (held.T @ columns)
     widest = np.linalg.svd(left / nonzero(column_lengths(columns)), full_matrices=False)[0]
@@ -67,7 +79,7 @@ def find_frame(problem: Problem, pair: list[int], movable_rows: int, release: bo
     arrows = left.T @ axes
     arrows[:, dimension:] = 0.0
     arrows[column_lengths(left) <= CUT_OFF * column_lengths(columns)] = 0.0
-    return Frame(axes, drawn, arrows, np.eye(dimension, 3), held, False)
+    return Frame(axes, drawn, arrows, np.eye(dimension, 3), held, False, held_columns=fixed)
 
 
 def spare_directions(rows: int, movable_rows: int) -> Array:

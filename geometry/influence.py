@@ -23,7 +23,7 @@ class RowMeter:
     @classmethod
     def of(cls, problem: Problem) -> RowMeter:
         noise = None if problem.fits_exactly else problem.noise
-        tolerance = max(1e-10, 100 * EPSILON * problem.span.condition)
+        tolerance = max(1e-10, 100 * EPSILON * problem.design.span.condition)
         return cls(problem.span.whitener, problem.best.working, noise, tolerance, problem.rank)
 
     def leverage(self, rows: Array, absorbed: Array | float = 0.0) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.doubled import Pair, two_product
+from solvers.factor import triangular_inverse
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,9 @@ class Coding:
     @cached_property
     def to_working(self) -> Array:
         """The inverse of `to_terms`. Working columns times this are the terms' columns."""
-        return np.linalg.inv(self.to_terms)
+        # Most terms are only shifted, which leaves a triangle if the intercept comes first.
+        is_triangular = not np.tril(self.to_terms, -1).any()
+        return (triangular_inverse if is_triangular else np.linalg.inv)(self.to_terms)
 
     def coefficients(self, working: Pair) -> Array:
         """Coefficients of the terms. Putting offsets back cancels digits, so sum exactly."""

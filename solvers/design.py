@@ -15,7 +15,7 @@ from solvers.doubled import SlicedMatrix, power_of_two_above, two_product, two_s
 from solvers.factor import GRAM_LIMIT, gram_factor, householder_factor, merge
 from solvers.rank import Span, find_span
 
-_BLOCK_ENTRIES = 2**16
+_BLOCK_ENTRIES = 2**17
 _SAMPLE_ROWS = 64
 
 
@@ -71,6 +71,16 @@ class Design:
     def count(self) -> int:
         """The number of terms, n."""
         return int(self.values.shape[1])
+
+    def equals(self, other: Design) -> bool:
+        """Whether it is the very same X, so that the factors of one serve the other."""
+
+        def parts(design: Design) -> tuple[Any, ...]:
+            coding = design.coding
+            to_terms = (coding.to_terms, coding.to_terms_low, coding.rounding, coding.intercept)
+            return (design.values, design.samples, design.low, design.shift, *to_terms)
+
+        return all(map(np.array_equal, parts(self), parts(other), strict=True))
 
     def working(self, rows: slice = slice(None)) -> Array:
         """These rows of the working columns, in float64 and with their offsets taken out."""

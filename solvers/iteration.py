@@ -1,8 +1,8 @@
 """The loop that the iterative methods share: take steps, keep the path, say how it ended."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from solvers.standardise import standardiser
 
 MOST_STEPS = 10_000
 _DIVERGED_GROWTH = 1e8
+_SHORTEST_RUN = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,27 +88,35 @@ def require_rate(rate: float) -> None:
 def _walk(
     valley: Valley, targets: Array, stepper: Stepper, steps: int, tolerance: float
 ) -> tuple[Array, Array, Status]:
+    """Steps are judged a run at a time, and those after the first that ends the walk are undone."""
     reachable = valley.q.T @ targets
     floor = float(np.sum((targets - valley.q @ reachable) ** 2))
     least_size = np.vdot(targets, targets) / valley.steepest
-    position = np.zeros((valley.r.shape[1], *np.shape(targets)[1:]))
-    path = []
-    losses = []
-    upcoming = stepper(valley, targets)
+    start = np.zeros((valley.r.shape[1], *np.shape(targets)[1:]))
+    upcoming = islice(chain([start], stepper(valley, targets)), steps + 1)
+    path: list[Array] = []
+    losses: list[float] = []
     status: Status = "stopped"
-    for step in range(steps + 1):
-        position = next(upcoming) if step else position
-        gap = valley.r @ position - reachable
-        gradient = valley.r.T @ gap
-        path.append(position)
-        losses.append(floor + np.vdot(gap, gap))
-        # A small gradient alone proves nothing in a flat valley, so bound the error itself.
-        error = math.sqrt(np.vdot(gradient, gradient)) / valley.flattest
-        if error <= tolerance * math.sqrt(max(np.vdot(position, position), least_size)):
-            status = "solved"
-            break
-        if losses[-1] > _DIVERGED_GROWTH * losses[0]:
-            break
+    with np.errstate(over="ignore", invalid="ignore"):  # A run may go on after it has diverged.
+        while run := list(islice(upcoming, _SHORTEST_RUN + len(path) // 8)):
+            positions = np.reshape(run, (len(run), len(start), -1))
+            gaps = valley.r @ positions - reachable.reshape(len(reachable), -1)
+            run_losses = floor + _squares(gaps)
+            # A small gradient alone proves nothing in a flat valley, so bound the error itself.
+            errors = np.sqrt(_squares(valley.r.T @ gaps)) / valley.flattest
+            solved = errors <= tolerance * np.sqrt(np.maximum(_squares(positions), least_size))
+            ends = solved | (run_losses > _DIVERGED_GROWTH * (losses or run_losses)[0])
+            count = int(ends.argmax()) + 1 if ends.any() else len(run)
+            path += run[:count]
+            losses += run_losses[:count].tolist()
+            if ends.any():
+                status = "solved" if solved[count - 1] else status
+                break
     if status != "solved" and losses[-1] > 2 * min(losses) and losses[-1] > losses[0]:
         status = "diverged"
     return np.array(path), np.array(losses), status
+
+
+def _squares(matrices: Array) -> Array:
+    """The sum of squares of each matrix in a stack."""
+    return np.asarray(np.einsum("kij,kij->k", matrices, matrices))

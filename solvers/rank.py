@@ -24,12 +24,18 @@ class Span:
     """Working columns that span it."""
     whitener: Array
     """Working columns times this are an orthonormal basis."""
-    condition: float
-    """Of the basis columns at unit length."""
+    factor: Array
+    """The triangular factor of the basis columns."""
     relations: Array
     """One column per lost rank: weights on the terms that sum to zero, with no needless term."""
     lengths: Array
     """Of all the working columns."""
+    known_condition: float | None = None
+
+    @cached_property
+    def condition(self) -> float:
+        """Of the basis columns at unit length. It takes an SVD, which most callers can spare."""
+        return self.known_condition or (condition_number(self.factor) if self.rank else 1.0)
 
     @property
     def rank(self) -> int:
@@ -46,12 +52,15 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
     count = factor.shape[1]
     lengths = column_lengths(factor)
     scales = nonzero(lengths + _OFFSET_SHARE * np.sqrt(rows) * coding.rounding)
-    condition = condition_number(factor) if condition is None else condition
-    if (lengths / scales).min() / condition > CUT_OFF:
-        no_relations = np.zeros((count, 0))
-        return Span(np.arange(count), triangular_inverse(factor), condition, no_relations, lengths)
-
     scaled = factor / scales
+    if len(factor) == count and np.abs(np.diag(scaled)).min() > CUT_OFF:
+        with np.errstate(over="ignore", invalid="ignore"):
+            inverse = triangular_inverse(factor)
+            # The smallest singular value is at least 1 over the Frobenius norm of the inverse.
+            is_full_rank = np.linalg.norm(inverse * scales[:, None]) < 1 / CUT_OFF
+        if is_full_rank:
+            return Span(np.arange(count), inverse, factor, np.zeros((count, 0)), lengths, condition)
+
     rank = int((np.linalg.svd(scaled, compute_uv=False) > CUT_OFF).sum())
     order = _pivot_order(scaled, rank, coding.intercept)
     basis = np.sort(order[:rank])
@@ -68,8 +77,7 @@ def find_span(factor: Array, rows: int, coding: Coding, condition: float | None 
     slack = column_lengths((coding.to_terms @ whitener).T)
     allowed = CUT_OFF * column_lengths(null * scales[:, None])
     relations[np.abs(relations) <= np.outer(slack, allowed)] = 0.0
-    condition = condition_number(reduced[:, :rank]) if rank else 1.0
-    return Span(basis, whitener, condition, relations, lengths)
+    return Span(basis, whitener, reduced[:, :rank], relations, lengths)
 
 
 def _pivot_order(scaled: Array, rank: int, intercept: int | None) -> Indices:

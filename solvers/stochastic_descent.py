@@ -40,9 +40,10 @@ def solve(
             order = random.permutation(len(targets))
             for batch in range(batches):
                 rows = order[batch::batches]
-                block = columns[rows]
+                block = columns.take(rows, axis=0)  # Several times as fast as indexing.
                 size = rate * batches / steepest / (1 + decay * taken)
-                position = position + size * (block.T @ (targets[rows] - block @ position))
+                residual = targets.take(rows, axis=0) - block.dot(position)
+                position = position + size * block.T.dot(residual)
                 taken += 1
                 yield position
 

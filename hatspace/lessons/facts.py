@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from geometry.conditioning import scaled_condition
 from geometry.frame import angle_between
 from hatspace.errors import InputError
 from hatspace.scenes.ellipse import refits_inside
@@ -99,7 +98,7 @@ FACTS: dict[str, Callable[[Study], Any]] = {
     "cosSquared": lambda s: np.cos(np.radians(FACTS["fitAngle"](s) or 0)) ** 2,
     "dropAngle": _drop_angle,
     "columnAngle": lambda s: s.column_angle,
-    "condition": lambda s: scaled_condition(s.problem),
+    "condition": lambda s: s.condition,
     "twiceGap": lambda s: _size(s.fit.project(s.fit.fitted) - s.fit.fitted),
     "asymmetry": lambda s: _size(_P(s) - _P(s).T),
     "trace": lambda s: np.trace(_P(s)),

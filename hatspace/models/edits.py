@@ -48,17 +48,18 @@ class EditedTable(DerivedTable):
         is_new = edit.column not in source.columns
         gappy = {name for term in edit.terms for name in term.reads if source.columns[name].missing}
         changed = [term for term in terms if edit.column in term.reads]
-        is_linear = all(term.is_column and term.power == 1 for term in changed)
+        is_linear = all(term.is_plain for term in changed)
         if selection.effects is not None or selection.weights == edit.column:
             return None
         if changed and (gappy - selection.gaps or not is_linear):
             return None
-        kept = [term for term in terms if not (is_new and term in changed)]
+        new = changed if is_new else []
+        kept = [term for term in terms if term not in new]
         needed = tuple(dict.fromkeys((INTERCEPT, *kept, *(edit.terms if changed else ()))))
 
         summaries = []
         for summary in summarise(source, needed, selection, folds, widen=True):
-            rows = summary.columns([term if term in kept else INTERCEPT for term in terms])
+            rows = summary.columns([INTERCEPT if term in new else term for term in terms])
             for term in changed:
                 column = rows[:, terms.index(term)]
                 if is_new or edit.replaces:

@@ -50,6 +50,11 @@ class Term(NamedTuple):
         return self.is_number and self.source is None and not self.parts
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it is such a column itself, less its shift, and no power of it."""
+        return self.power == 1 and self.is_column
+
+    @property
     def reads(self) -> set[str]:
         """The table's columns that it is made from."""
         return {name for f in self.factors if f.column for name in columns_of(f.column, f.source)}
@@ -99,7 +104,7 @@ def encode(batch: Batch, terms: Sequence[Term]) -> Array:
 
     matrix = np.empty((len(batch), len(terms)), order="F")
     for column, term in zip(matrix.T, terms, strict=True):
-        if term.is_column and term.power == 1:  # Most are, and need no temporary copy.
+        if term.is_plain:  # Most are, and need no temporary copy.
             np.subtract(batch.numbers(str(term.column)), term.shift, out=column)
             continue
         first, *others = term.factors
@@ -137,8 +142,12 @@ def rounding_errors(batch: Batch, terms: Sequence[Term], encoded: Array) -> Arra
         return exact
 
     errors = np.zeros_like(encoded)
+    plain = [at for at, term in enumerate(terms) if term.is_plain]
+    if plain:  # All at once, since there may be hundreds.
+        values = np.transpose([batch.numbers(str(terms[at].column)) for at in plain])
+        errors[:, plain] = two_sum(values, -np.array([terms[at].shift for at in plain]))[1]
     for at, term in enumerate(terms):
-        if term.is_number:
+        if term.is_number and not term.is_plain:
             high, low = reduce(multiply, map(doubled, term.factors))
             errors[:, at] = (high - encoded[:, at]) + low
     return errors

@@ -13,7 +13,7 @@ from hatspace.models.summary import plan_terms
 from hatspace.models.terms import INTERCEPT, Term, encode
 from hatspace.scenes.scene import Scene
 from hatspace.scenes.study import Study
-from solvers.arrays import Array, column_lengths, nonzero
+from solvers.arrays import Array
 
 
 def add_to_column(study: Study, column: str, coordinates: Array, step: float | None) -> Scene:
@@ -28,15 +28,8 @@ def add_to_column(study: Study, column: str, coordinates: Array, step: float | N
     if scene.data.rest is None:
         return scene
     # On the stored rows the frame is a mix of the model's own columns, so record that mix.
-    problem = study.problem
-    plan = study.plan
-    known = dict(zip(plan.terms, problem.design.working().T, strict=True))
-    known[plan.target] = problem.y - plan.target.shift * problem.ones
-    terms = plan_terms(plan)
-    stored = np.column_stack([known.get(term, problem.ones) for term in terms])[drawn:]
-    lengths = nonzero(column_lengths(stored))
-    weights = np.linalg.lstsq(stored / lengths, change[drawn:], rcond=1e-14)[0] / lengths
-    return _with_edit(study, scene, Edit(column, terms, tuple(weights.tolist())))
+    weights = study.stored_axes @ coordinates
+    return _with_edit(study, scene, Edit(column, plan_terms(study.plan), tuple(weights.tolist())))
 
 
 def set_to_multiple(study: Study, column: str, multiple: float, term: Term) -> Scene:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from geometry.checks import Checks, check_projector
+from geometry.conditioning import scaled_condition
 from geometry.frame import Frame, angle_between, find_frame
 from geometry.nested import Nested, nest, triangle_frame
 from geometry.problem import Problem
@@ -17,6 +18,7 @@ from hatspace.models.model import Model
 from hatspace.models.plan import Plan, plan_model
 from hatspace.models.problem import table_problem
 from hatspace.models.resolving import resolve
+from hatspace.models.summary import plan_terms
 from hatspace.scenes.methods import LEAST_SQUARES, run_method
 from hatspace.scenes.scene import Data, Inference, Scene
 from hatspace.scenes.store import Store
@@ -25,7 +27,7 @@ from hatspace.tables.batch import Batch
 from hatspace.tables.table import Table
 from hatspace.wording import distinct_labels
 from solvers import Fit, FitError
-from solvers.arrays import Array, Indices
+from solvers.arrays import Array, Indices, column_lengths, nonzero
 
 if TYPE_CHECKING:
     from hatspace.diagnosis.report import Report
@@ -47,6 +49,8 @@ class Sources:
 class Study:
     scene: Scene
     store: Store
+    at_grab: Study | None = None
+    """During a drag, the study that it began from. What the drag left alone is taken from that."""
 
     def of(self, scene: Scene) -> Study:
         """The study of another scene, on the same store."""
@@ -129,7 +133,17 @@ class Study:
     @cached_property
     def problem(self) -> Problem:
         """The drawn rows first, as they are, and then the triangular factor of any stored rows."""
-        return table_problem(self.table, self.plan, (self.sources.rows, self.sources.rest))
+        problem = table_problem(self.table, self.plan, (self.sources.rows, self.sources.rest))
+        if self.at_grab and problem.design.equals(design := self.at_grab.problem.design):
+            return replace(problem, design=design)
+        return problem
+
+    @cached_property
+    def condition(self) -> float:
+        """The condition number of the terms at unit length."""
+        if self.at_grab and self.problem.design is self.at_grab.problem.design:
+            return self.at_grab.condition
+        return scaled_condition(self.problem)
 
     @property
     def roots(self) -> Array:
@@ -236,7 +250,20 @@ class Study:
         framing = self.scene.view.framing
         # A relation made by a drag must not bring new arrows into the picture under the pointer.
         release = framing is None or len(framing.stretch) > len(self.pair)
-        return find_frame(self.problem, self.pair, len(self.samples), release)
+        earlier = self.at_grab.frame if self.at_grab else None
+        return find_frame(self.problem, self.pair, len(self.samples), release, earlier)
+
+    @cached_property
+    def stored_axes(self) -> Array:
+        """On the stored rows, each axis of the frame as weights on the terms of `plan_terms`."""
+        problem = self.problem
+        known = dict(zip(self.plan.terms, problem.design.working().T, strict=True))
+        known[self.plan.target] = problem.y - self.plan.target.shift * problem.ones
+        columns = np.column_stack([known.get(term, problem.ones) for term in plan_terms(self.plan)])
+        stored = slice(len(self.samples), None)
+        lengths = nonzero(column_lengths(columns[stored]))
+        weights = np.linalg.lstsq(columns[stored] / lengths, self.frame.axes[stored], 1e-14)[0]
+        return weights / lengths[:, None]
 
     @property
     def column_angle(self) -> float | None:

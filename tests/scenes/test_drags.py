@@ -4,6 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hatspace import InputError, progress
+from hatspace.scenes.actions import apply
+from hatspace.scenes.study import Study
 from tests.scenes.helpers import (
     after,
     drawn,
@@ -110,3 +112,13 @@ def test_typing_adding_and_removing():
     for text in ("abc", "nan", "1/0", "1e999"):
         with pytest.raises(InputError, match="not a usable number"):
             after(study, "set_cell", sample=0, column="y", value=text)
+
+
+@every_size
+@pytest.mark.parametrize("action", [{"type": "drag_y"}, {"type": "drag_column", "term": 1}])
+def test_what_a_frame_borrows_from_the_grab_changes_nothing_in_it(make, action):
+    study = make()
+    action = {**action, "to": [0.3, -0.2, 0.5]}
+    borrowing = Study(apply(study, action), study.store, at_grab=study)
+    assert drawn(borrowing) == drawn(study.of(borrowing.scene))
+    assert (borrowing.problem.design is study.problem.design) == (action["type"] == "drag_y")

@@ -41,7 +41,7 @@ class Frame:
 
 def answer_drag(study: Study, message: Mapping[str, Any]) -> bytes:
     """A message in and a frame out, whatever carries them. `study` is the scene at the grab."""
-    moved = study.of(apply(study, message["action"]))
+    moved = Study(apply(study, message["action"]), study.store, at_grab=study)
     return compact_json.dumps(notated(vars(frame_of(moved, str(message.get("page")))), moved))
 
 

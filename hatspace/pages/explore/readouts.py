@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from geometry.conditioning import scaled_condition
 from hatspace.diagnosis.listings import UNDETERMINED
 from hatspace.elements import tag
 from hatspace.pages.explore.tests_panel import region_notice
@@ -52,7 +51,7 @@ def readouts(study: Study, concealed: bool, asked: str = "") -> Element:
         degrees = number(round(angle) if parallel else angle, 3)
         text = answer(degrees) if asked == "columnAngle" else degrees
         figures["Angle between columns"] = tag("dd", f"{text}°")
-    condition = number(scaled_condition(study.problem), 3)
+    condition = number(study.condition, 3)
     figures["Condition number"] = tag(
         "dd", answer(condition) if asked == "condition" else condition
     )
