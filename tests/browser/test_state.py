@@ -36,7 +36,7 @@ def test_the_figures_agree_in_the_middle_of_a_drag_too(page):
 
 
 def test_arrow_keys_snap_a_column_and_free_it_again(page):
-    page.open().drag("column-1", page.handle("column-0") - page.handle("column-1") + [20, 0])
+    page.open().drag("column-1", page.handle("column-0") - page.handle("column-1") + [24, 0])
     assert not page.text("#notice")
     page.keys(Keys.ARROW_LEFT, Keys.ARROW_LEFT)
     assert page.scene["data"]["columns"]["x"] == [1, 1, 1]
