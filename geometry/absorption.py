@@ -19,6 +19,7 @@ _MOST_STEPS = 20_000
 _MOST_PROBES = 1024
 _DENSE_LEVELS = 500
 _DENSE_ENTRIES = 4_000_000
+_BLOCK_LEVELS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ class Absorption:
 
         `sums` are the columns' weighted sums in that shape, and `lengths` their weighted lengths.
         """
-        first, *others = self._needed
+        first, *others = self.needed
         effects = [np.zeros_like(each) for each in sums]
         effects[first] = sums[first] * self._first_inverse
         if others:
@@ -82,10 +83,10 @@ class Absorption:
     @cached_property
     def rank(self) -> int:
         """The levels less their redundancies."""
-        first, *others = self._needed
+        first, *others = self.needed
         if not others:
             return self.levels[first]
-        levels = sum(self.levels[factor] for factor in self._needed)
+        levels = sum(self.levels[factor] for factor in self.needed)
         return levels - self._separate_groups() - self._further_redundancies()
 
     @property
@@ -95,17 +96,16 @@ class Absorption:
     @property
     def _is_dense(self) -> bool:
         """Whether the cross table is small enough to hold whole, as with firms and years."""
-        levels = sum(self.counts[factor] for factor in self._needed[1:])
-        return levels <= _DENSE_LEVELS and levels * self.counts[self._needed[0]] <= _DENSE_ENTRIES
+        levels = sum(self.counts[factor] for factor in self.needed[1:])
+        return levels <= _DENSE_LEVELS and levels * self.counts[self.needed[0]] <= _DENSE_ENTRIES
 
     def leverages(self) -> Leverages:
-        first, *others = self._needed
+        first, *others = self.needed
         by_level = self._first_inverse[:, 0]
         if not others or not self.has_exact_leverages:
             return Leverages(first, by_level, {}, np.zeros(0), np.zeros(0))
-        counts = self._cross
-        shares = counts * self._first_inverse
-        values, vectors = np.linalg.eigh(self._among_others - counts.T @ shares)
+        shares = self._cross * self._first_inverse
+        values, vectors = np.linalg.eigh(self._within_first)
         kept = slice(len(values) - (self.rank - self.levels[first]), None)
         inverse = vectors[:, kept] / values[kept] @ vectors[:, kept].T
         cross = shares @ inverse
@@ -113,7 +113,7 @@ class Absorption:
         return Leverages(first, by_level, self._starts, cross, inverse)
 
     @cached_property
-    def _needed(self) -> list[int]:
+    def needed(self) -> list[int]:
         """Most levels first, and without a factor that has another nested in it."""
         needed: list[int] = []
         for factor in sorted(range(len(self.codes)), key=lambda at: -self.levels[at]):
@@ -133,13 +133,13 @@ class Absorption:
 
     @cached_property
     def _starts(self) -> dict[int, int]:
-        others = self._needed[1:]
+        others = self.needed[1:]
         starts = np.cumsum([0, *(self.counts[factor] for factor in others)])
         return dict(zip(others, starts.tolist(), strict=False))
 
     @cached_property
     def _first_inverse(self) -> Array:
-        return 1 / nonzero(self.totals[self._needed[0]])[:, None]
+        return 1 / nonzero(self.totals[self.needed[0]])[:, None]
 
     def _cross_tables(self, down: list[int], along: list[int]) -> Any:
         """The weight that each level of the factors `down` shares with each level of those `along`.
@@ -171,14 +171,24 @@ class Absorption:
 
     @cached_property
     def _cross(self) -> Any:
-        return self._cross_tables(self._needed[:1], self._needed[1:])
+        return self._cross_tables(self.needed[:1], self.needed[1:])
 
     @cached_property
     def _among_others(self) -> Any:
-        return self._cross_tables(self._needed[1:], self._needed[1:])
+        return self._cross_tables(self.needed[1:], self.needed[1:])
+
+    @cached_property
+    def _within_first(self) -> Array:
+        """DᵀD of the other factors' dummies once the first's means are out, if `_is_dense`."""
+        scaled = self._cross * np.sqrt(self._first_inverse)
+        # In one long product BLAS's threads wait for each other, for seconds on a busy machine.
+        blocks = np.split(scaled, range(_BLOCK_LEVELS, len(scaled), _BLOCK_LEVELS))
+        return self._among_others - sum(block.T @ block for block in blocks)
 
     def _times(self, effects: Array) -> Array:
         """The others' group sums of what these effects leave once the first's means are out."""
+        if self._is_dense:
+            return self._within_first @ effects
         means = (self._cross @ effects) * self._first_inverse
         return self._among_others @ effects - self._cross.T @ means
 
@@ -205,7 +215,7 @@ class Absorption:
 
     def _separate_groups(self) -> int:
         """Of the two largest factors: each set of rows that shares no level costs one rank."""
-        first, second = self._needed[:2]
+        first, second = self.needed[:2]
         # Levels of the second are joined if they meet in one of the first, through its last row.
         home = np.zeros(self.counts[first], self.codes[second].dtype)
         home[self.codes[first]] = self.codes[second]
@@ -223,13 +233,13 @@ class Absorption:
 
     def _further_redundancies(self) -> int:
         """Of a third factor and beyond. What solving cannot recover of random effects is lost."""
-        if len(self._needed) < 3:
+        if len(self.needed) < 3:
             return 0
         totals = self._among_others.diagonal()
-        later = (np.arange(len(totals)) >= self._starts[self._needed[2]]) & (totals > 0)
+        later = (np.arange(len(totals)) >= self._starts[self.needed[2]]) & (totals > 0)
         scale = np.sqrt(nonzero(totals))[:, None]
         random = np.random.default_rng(0)
-        probes = 2 * len(self._needed)
+        probes = 2 * len(self.needed)
         while probes <= 2 * _MOST_PROBES:
             effects = random.standard_normal((len(totals), probes)) / scale
             allowed = np.full(probes, 0.01 * TOLERANCE * len(totals) ** 0.5)

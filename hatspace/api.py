@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
-from hatspace.errors import InputError
 from hatspace.tables.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ def diagnose(
     intercept: bool = True,
     degree: Mapping[str, int] | None = None,
     formula: str | None = None,
-    weights: str | None = None,
+    weights: Any = None,
     gaps_as_level: bool = False,
     tests: Names = (),
     **reading: Any,
@@ -37,8 +36,8 @@ def diagnose(
     A fitted statsmodels result is audited with its own names and weights.
 
     `target` is a name, or its values, or None to screen the features alone. A `formula`
-    takes its place, and `tests` are hypotheses such as "a + b = 1". `reading` takes the command
-    line's reading options, such as `factors` and `missing`.
+    takes its place. `weights` is a name or values too, and `tests` are hypotheses such as
+    "a + b = 1". `reading` takes the command line's reading options, such as `factors`.
 
     >>> table = {"a": [1, 2, 4, 7, 8], "b": [3, 1, 4, 1, 5], "sum": [4, 3, 8, 8, 13]}
     >>> diagnose(table).findings[0].equation
@@ -108,7 +107,7 @@ def explore(
     intercept: bool = True,
     degree: Mapping[str, int] | None = None,
     formula: str | None = None,
-    weights: str | None = None,
+    weights: Any = None,
     gaps_as_level: bool = False,
     port: int = 0,
     browser: bool = True,
@@ -138,7 +137,7 @@ def _read(
     intercept: bool = True,
     degree: Mapping[str, int] | None = None,
     formula: str | None = None,
-    weights: str | None = None,
+    weights: Any = None,
     gaps_as_level: bool = False,
     **reading: Any,
 ) -> tuple[Table, Model]:
@@ -156,15 +155,14 @@ def _request(
     intercept: bool,
     degree: Mapping[str, int] | None,
     formula: str | None,
-    weights: str | None,
+    weights: Any,
     gaps_as_level: bool,
 ) -> tuple[Any, Request]:
-    from hatspace.arrays import named
+    from hatspace.arrays import named, with_column
     from hatspace.request import Request
 
-    if not isinstance(weights, str | None):
-        raise InputError("weights is the name of a column. Add the values to the table first.")
     data, name = named(data, target)
+    data, weights = with_column(data, weights, "weights")
     chosen = None if features is None else _names(features)
     degrees = [(str(column), power) for column, power in (degree or {}).items()]
     return data, Request(

@@ -1,5 +1,6 @@
 """Bare arrays as tables, for those who hold X and y apart."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,22 @@ def named(data: Any, target: Any) -> tuple[Any, str | None]:
         data = _columns_of(data if isinstance(data, np.ndarray) else np.array(data, dtype=object))
         if isinstance(target, int | np.integer) and -len(data) <= target < len(data):
             target = list(data)[target]
-    if np.ndim(target) == 0:
-        return data, None if target is None else str(target)
+    return with_column(data, target, "y")
+
+
+def with_column(data: Any, given: Any, default: str) -> tuple[Any, str | None]:
+    """The data and a column's name, from that name or from values that are to stand beside them."""
+    if np.ndim(given) == 0:
+        return data, None if given is None else str(given)
+
+    if isinstance(data, str | os.PathLike):
+        raise InputError(f"With a file, give the name of its column for {default}, not values.")
 
     from hatspace.tables.frames import frame_columns
 
     names, columns = frame_columns(data)
-    name = distinct(str(getattr(target, "name", None) or "y"), set(names))
-    return {**dict(zip(names, columns, strict=True)), name: target}, name
+    name = distinct(str(getattr(given, "name", None) or default), set(names))
+    return {**dict(zip(names, columns, strict=True)), name: given}, name
 
 
 def _columns_of(array: np.ndarray) -> dict[str, Any]:

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
+from itertools import combinations, groupby, product
 from typing import Any
 
 import numpy as np
 
 from hatspace import limits
 from hatspace.errors import InputError
-from hatspace.models.model import Model
+from hatspace.models.model import Model, Powers
 from hatspace.models.summary import block_rows
 from hatspace.models.untargeted import NO_TARGET, without_target
 from hatspace.tables.batch import Batch, Column, Labels
@@ -32,17 +32,19 @@ def read_fitted(result: Any) -> tuple[Table, Model]:
     kind = _kind(result)
     fitted = result.model
     columns, intercept = _features(fitted.exog_names, np.asarray(fitted.exog, dtype=np.float64))
-    model = Model(NO_TARGET, (*columns,), intercept)
+    interactions = _take_interactions(columns) if intercept else {}
+    features = (*columns, *interactions)
+    model = Model(NO_TARGET, features, intercept, interactions=(*interactions.items(),))
     if kind in ("OLS", "WLS"):
         model = replace(model, target=distinct(str(fitted.endog_names), set(columns)))
         columns[model.target] = np.asarray(fitted.endog, dtype=np.float64)
     if kind != "OLS":
-        name = distinct("weights" if kind == "WLS" else "working weights", set(columns))
+        name = distinct("weights" if kind == "WLS" else "the fit", set(columns))
         columns[name] = np.ones(len(fitted.exog)) * _weights(result, kind)
         model = replace(model, weights=name)
     rows = Batch(np.arange(len(fitted.exog)) + 1, columns)
     table = Table.of(rows.split(block_rows(len(columns))), [])
-    table = replace(table, notes=_notes(result, kind))
+    table = replace(table, notes=_notes(result, kind), is_design_matrix=True)
     return (without_target(table) if model.target == NO_TARGET else table), model
 
 
@@ -97,6 +99,45 @@ def _features(names: list[Any], matrix: Array) -> tuple[dict[str, Column], bool]
         for at in places:
             columns[distinct(str(names[at]), set(columns))] = matrix[:, at]
     return columns, bool(ones)
+
+
+def _take_interactions(columns: dict[str, Column]) -> dict[str, Powers]:
+    """Takes out of `columns` each product that has all its main effects, to be one feature again.
+
+    Hatspace then makes the very same columns, under the same names.
+    """
+    mains = {name: _dummies(name, column) for name, column in columns.items() if ":" not in name}
+    owners = {term: name for name, terms in mains.items() for term in terms}
+    crossed = ([owners.get(part) for part in name.split(":")] for name in columns if ":" in name)
+    candidates = dict.fromkeys((*filter(None, parts),) for parts in crossed if None not in parts)
+    found: dict[str, Powers] = {}
+    for variables in sorted(candidates, key=len):
+        margins = {frozenset(dict(powers)) for powers in found.values()}
+        under = map(frozenset, combinations(variables, len(variables) - 1))
+        if len(set(variables)) < len(variables) or (variables[2:] and set(under) - margins):
+            continue
+        cells = product(*(mains[variable].items() for variable in variables))
+        made = {
+            ":".join(name for name, _ in cell): np.prod([values for _, values in cell], axis=0)
+            for cell in cells
+        }
+        if all(_is_close(columns.get(name), values) for name, values in made.items()):
+            found[":".join(variables)] = tuple((variable, 1) for variable in variables)
+            for name in made:
+                del columns[name]
+    return found
+
+
+def _dummies(name: str, column: Column) -> dict[str, Array]:
+    """A main effect's columns of X, by name."""
+    if not isinstance(column, Labels):
+        return {name: column}
+    levels = enumerate(column.names[1:], 1)
+    return {f"{name}[{level}]": 1.0 * (column.codes == code) for code, level in levels}
+
+
+def _is_close(column: Column | None, values: Array) -> bool:
+    return isinstance(column, np.ndarray) and np.allclose(column, values, rtol=1e-14, atol=0)
 
 
 def _factor(levels: list[str], dummies: Array, has_base: bool) -> Labels | None:

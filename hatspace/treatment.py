@@ -15,6 +15,7 @@ from hatspace.diagnosis.report import Report, plain_numbers
 from hatspace.diagnosis.terminal import Printer, printed
 from hatspace.elements import tag
 from hatspace.errors import InputError
+from hatspace.models.hypotheses import names_spelt
 from hatspace.models.model import Model
 from hatspace.models.writing import formula_text
 from hatspace.pages.diagnose.comparison import Comparison, side_by_side
@@ -24,7 +25,6 @@ from hatspace.scenes.pruning import Steps, pruning_steps
 from hatspace.scenes.store import Store
 from hatspace.scenes.study import Study
 from hatspace.scenes.tables import scene_of
-from hatspace.tables.header import matching_names
 from hatspace.tables.table import Table
 from hatspace.wording import counted, listed
 
@@ -225,7 +225,7 @@ def _features(study: Study, names: Sequence[str]) -> list[str]:
     features = study.plan.features
     found = []
     for name in names:
-        if len(matches := matching_names(features, name)) != 1:
+        if len(matches := names_spelt(name, features)) != 1:
             known = listed(map(repr, matches or features), most=40)
             raise InputError(f"The model has no feature {name!r}. It has {known}.")
         found += matches

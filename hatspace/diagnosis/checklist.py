@@ -82,6 +82,7 @@ def checklist(case: Case, conditioning: Conditioning, blamed: bool) -> list[Item
     count = problem.design.count
     rank = problem.span.rank
     standardised = conditioning.centred_indices.max(initial=1)
+    unknowns = "terms and absorbed effects" if problem.absorbed else "terms"
     determinant = "0"
     if rank == count:
         # It may lie far outside float64's range.
@@ -92,7 +93,7 @@ def checklist(case: Case, conditioning: Conditioning, blamed: bool) -> list[Item
             "Shapes",
             f"X is {rows:,} × {count}" + (f", y is {rows:,} × 1" if case.has_target else ""),
             rows > count + problem.absorbed_rank,
-            "There must be more rows than terms.",
+            f"There must be more rows than {unknowns}.",
         ),
         Item(
             "Intercept",

@@ -21,7 +21,7 @@ from hatspace.diagnosis.drops import (
     rows_regained,
 )
 from hatspace.diagnosis.equations import equation, in_readable_units, natural_regressands, plainest
-from hatspace.diagnosis.factors import cross_counts, marked_levels, shared_levels
+from hatspace.diagnosis.factors import cross_counts, empty_cells, marked_levels, shared_levels
 from hatspace.diagnosis.findings import Finding, Kind
 from hatspace.wording import counted, listed, percent
 from solvers.arrays import Array, Mask
@@ -266,7 +266,7 @@ def spectrum_finding(case: Case, spectrum: Spectrum) -> Finding:
 def _interaction_advice(case: Case, name: str) -> str:
     model = case.plan.model
     variables = model.variables_in(name)
-    if case.plan.has_levels(name) and len(model.main_effects(name)) < 2 ** len(variables) - 2:
+    if case.plan.has_levels(name) and not model.has_main_effects(name):
         return f"It may come of {name} lacking a main effect. Try {' * '.join(variables)}."
     return f"Dropping {name} would lose its other terms, so the fit is best left as it is."
 
@@ -342,6 +342,9 @@ def _group_finding(case: Case, order: list[str], count: int) -> Finding:
         if not whole and (is_crossed or case.is_factor(first)):
             part = f"A contrast {'in' if is_crossed else 'between levels of'} {first}"
         words = f"{part} follows exactly from {listed(case.in_table_order(rest))}."
+        for name in order:
+            if set(order) <= {name, *case.plan.model.main_effects(name)}:
+                words = f"{words} {empty_cells(case, name)}".rstrip()
     elif not case.is_factor(first):
         kind = "nested"
         words = marked_levels(case, first, rest[0])

@@ -33,6 +33,22 @@ def cross_counts(case: Case, first: str, second: str) -> Indices:
     return np.rint(rows.T @ columns + expected).astype(np.intp)
 
 
+def empty_cells(case: Case, interaction: str) -> str:
+    """The pairs of levels that no row has. Empty unless it crosses two factors of the model."""
+    plan = case.plan
+    factors = plan.model.variables_in(interaction)
+    if len(factors) != 2 or not all(
+        name in plan.levels and name in plan.places for name in factors
+    ):
+        return ""
+    first, second = factors
+    cells = [
+        f"{first}[{plan.levels[first][row]}] with {second}[{plan.levels[second][column]}]"
+        for row, column in np.argwhere(cross_counts(case, first, second) == 0)
+    ]
+    return f"No row has {listed(cells, 3, 'or')}." if cells else ""
+
+
 def named_levels(case: Case, name: str, chosen: Mask, most: int = 3) -> str:
     """Such as "Bath or Wells", with the commonest first."""
     order = np.argsort(-level_columns(case, name)[1], kind="stable")

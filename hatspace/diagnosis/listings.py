@@ -186,11 +186,14 @@ def _indices(report: Report) -> Listing:
         carried = listed(f"{name} ({share:.2f})" for name, share in pairs if share > 0.5)
         if carried or not rows:
             rows.append([number(index, 3), carried or "none"])
+    columns = "not centred, intercept included"
+    if report.problem.absorbed:
+        columns = "here net of the absorbed effects"
     return Listing(
         "Large condition indices",
         ["index", "terms with over half their variance on it"],
         rows,
         range(1),
-        "Belsley's convention: columns at unit length, not centred, intercept included. "
+        f"Belsley's convention: columns at unit length, {columns}. "
         f"Above {INDEX_ALARM:g}, an index ties its terms together, if only through their offsets.",
     )

@@ -105,6 +105,8 @@ class Report:
         """The model for "statsmodels" or "r", as a `formula` and as the `call` that fits it."""
         if to not in DIALECTS or not self.has_target:
             raise InputError('A model with a target can be exported to "statsmodels" or "r".')
+        if self.table.is_design_matrix:
+            raise InputError("An audit sees the fit's columns alone. To export, pass the table.")
         return DIALECTS[to](self.plan, self.problem, self.table.columns)
 
     def with_tests(self, hypotheses: Iterable[str]) -> Report:

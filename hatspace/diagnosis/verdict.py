@@ -128,8 +128,10 @@ def _exact(case: Case, diagnosis: Diagnosis, exact: list[Finding], near: list[Fi
     if near:
         detail += f"There is overlap too, in {_blamed(case, near)}{_worst(diagnosis, near)}. "
     headline = f"{counted(lost, 'column')} {'adds' if lost == 1 else 'add'} nothing to the others."
-    if all(found.kind == "absorbed" and found.drops for found in exact):
+    if all(found.kind == "absorbed" and not case.bases[found.features[0]].size for found in exact):
         headline = f"The absorbed factors swallow {_blamed(case, exact)}."
+        if not drops:
+            advice = " ".join(dict.fromkeys(found.advice for found in exact))
     return Verdict("exact", headline, advice.strip(), detail + _SAFE_FOR_PREDICTION)
 
 

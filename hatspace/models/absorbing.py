@@ -131,6 +131,7 @@ def _effects(
     return Effects(
         groupings,
         absorption.levels,
+        sorted(absorption.needed),
         absorption.rank,
         terms,
         [np.ascontiguousarray(effects.T) for effects in by_level],

@@ -62,6 +62,8 @@ class Effects:
     groupings: list[Grouping]
     levels: list[int]
     """How many of each factor occur."""
+    needed: list[int]
+    """The factors that add something: not an industry, where its firms are absorbed too."""
     rank: int
     terms: tuple[Term, ...]
     by_level: list[Array]

@@ -10,10 +10,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, count, product
 
 from geometry.problem import Problem
+from hatspace import limits
 from hatspace.models.contrasts import fully_coded
+from hatspace.models.conversions import Conversion, conversions, truth_levels
 from hatspace.models.edits import Edit, in_own_units
 from hatspace.models.expressions import is_factor, spelt, tree_of
 from hatspace.models.plan import Plan
@@ -39,6 +41,8 @@ def scales(plan: Plan, problem: Problem) -> dict[str, tuple[float, float]]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dialect(ABC):
+    """One program's spelling of a model. Its methods each return a piece of that program's code."""
+
     plan: Plan
     problem: Problem
     columns: Profiles
@@ -48,40 +52,60 @@ class Dialect(ABC):
     @property
     @abstractmethod
     def call(self) -> str:
-        """The line that fits it, on a data frame called `data`."""
+        """The code that fits it as `fit`, from a data frame `data`, which it leaves alone."""
 
     @abstractmethod
-    def column(self, name: str) -> str: ...
+    def column(self, name: str) -> str:
+        """Quoted if the name needs it."""
 
     @abstractmethod
-    def arithmetic(self, source: str) -> str: ...
+    def arithmetic(self, source: str) -> str:
+        """A variable such as log(x), from its `source` in Hatspace's syntax."""
 
     @abstractmethod
-    def as_is(self, text: str) -> str: ...
+    def as_is(self, text: str) -> str:
+        """Inside I(), where signs are arithmetic and not the formula's own."""
 
     @abstractmethod
-    def power(self, text: str, power: int) -> str: ...
+    def power(self, text: str, power: int) -> str:
+        """A raw power, and `text` itself for the first."""
 
     @abstractmethod
     def factor(self, column: str, base: str | None) -> str:
-        """`base` is None where any will do."""
+        """With treatment contrasts. `base` is None where any will do."""
 
     @abstractmethod
-    def dummy(self, column: str, level: str) -> str: ...
+    def cells(self, columns: Sequence[str]) -> str:
+        """One factor, with a level for each combination of these that occurs."""
+
+    @abstractmethod
+    def dummy(self, column: str, level: str) -> str:
+        """A number that is 1 at this level and 0 at the others."""
 
     def __repr__(self) -> str:
         return self.call
 
     @property
     def formula(self) -> str:
+        """Absorbed factors come first, so that R gives NA to a feature that they swallow."""
         model = self.plan.model
         parts = [] if model.spans_constant else ["0"]
+        effects = self.plan.selection.effects
+        for factor in effects.needed if effects else ():
+            group = model.variables_in(model.absorbed[factor])
+            parts.append(self.cells(group) if len(group) > 1 else self.factor(group[0], None))
         parts += [text for name in self.plan.places for text in self.feature(name)]
-        for group in model.absorbed:
-            parts.append(":".join(self.factor(name, None) for name in model.variables_in(group)))
         return f"{self.term(self.plan.target)} ~ {' + '.join(parts) or '1'}"
 
+    def on_many_dummies(self, package: str) -> list[str]:
+        """A comment, if the absorbed levels are more than a dense matrix should hold."""
+        rank = self.problem.absorbed_rank
+        if rank <= limits.TERMS:
+            return []
+        return [f"# This makes {rank:,} dummies. feols in {package} absorbs them after a |."]
+
     def feature(self, name: str) -> list[str]:
+        """The formula's entries for one feature: one for each power, or for each dummy."""
         if not self.codes_alike(name):
             return [self.term(self.plan.terms[at]) for at in self.plan.places[name]]
         choices = [self._powers(*power) for power in self.plan.model.powers(name)]
@@ -107,6 +131,7 @@ class Dialect(ABC):
         return all(margin in alike for size in margins for margin in size)
 
     def term(self, term: Term) -> str:
+        """One column of X, with any dummy written out."""
         return ":".join(
             self.power(self._number(str(part.column)), part.power)
             if part.level is None
@@ -115,6 +140,7 @@ class Dialect(ABC):
         )
 
     def has_gap_level(self, column: str) -> bool:
+        """Whether it has gaps that leave no row out."""
         return bool(self.columns[column].missing) and column not in self.plan.gaps
 
     def is_coded_by_numbers(self, column: str) -> bool:
@@ -165,15 +191,74 @@ class Dialect(ABC):
 
 
 class Statsmodels(Dialect):
+    """For patsy, on a pandas frame."""
+
     @property
     def call(self) -> str:
-        imports = "import numpy as np\nimport statsmodels.formula.api as smf\n"
-        if "patsy.builtins" in (formula := self.formula):
-            imports += "import patsy.builtins\n"
-        if (weights := self.plan.model.weights) is None:
-            return f"{imports}\nfit = smf.ols({formula!r}, data).fit()"
-        rows = f"data = data[data[{weights!r}] > 0]\n"
-        return f"{imports}\n{rows}fit = smf.wls({formula!r}, data, weights=data[{weights!r}]).fit()"
+        formula = self.formula
+        steps = [
+            f"rows[{name!r}] = {self._converted(name, kind)}"
+            for name, kind in conversions(self.plan, self.columns).items()
+        ]
+        steps += self._without_gaps()
+        if weights := self.plan.model.weights:
+            steps.append(f"rows = rows[rows[{weights!r}] > 0]")
+            fit = f"smf.wls({formula!r}, rows, weights=rows[{weights!r}])"
+        else:
+            fit = f"smf.ols({formula!r}, {'rows' if steps else 'data'})"
+        code = "\n".join([*(["rows = data.copy()"] if steps else []), *steps, f"fit = {fit}.fit()"])
+        modules = {
+            f"{self._numpy}.": f"numpy as {self._numpy}",
+            "pd.": "pandas as pd",
+            "patsy.builtins.": "patsy.builtins",
+            "smf.": "statsmodels.formula.api as smf",
+        }
+        imports = [f"import {module}" for prefix, module in modules.items() if prefix in code]
+        comments = [*self.on_many_dummies("pyfixest"), *self._on_lost_rank()]
+        return "\n".join([*imports, "", *comments, code])
+
+    def _converted(self, name: str, kind: Conversion) -> str:
+        values = f"data[{name!r}]"
+        match kind:
+            case "whole number":
+                return f"{values}.astype(float)"
+            case "truth value":
+                return f"{values}.replace({truth_levels(self.columns[name])!r})"
+            case "duration":
+                return f"pd.to_timedelta({values}) / pd.Timedelta(days=1)"
+            case "date":
+                # With any other format pandas would guess which number is the month.
+                dates = f"pd.to_datetime({values}, format='ISO8601', utc=True)"
+                return f"({dates} - pd.Timestamp(0, tz='UTC')) / pd.Timedelta(days=1)"
+
+    def _without_gaps(self) -> list[str]:
+        """patsy lists a factor's levels before it leaves rows out, which can give zero columns."""
+        plan = self.plan
+        gaps = sorted(plan.gaps - dict(plan.model.combined).keys())
+        has_factor = plan.model.absorbed or any(map(plan.has_levels, plan.features))
+        return [f"rows = rows.dropna(subset={gaps!r})"] if gaps and has_factor else []
+
+    def _on_lost_rank(self) -> list[str]:
+        """statsmodels' cut-off for a singular value is 1e-15, which rounding can pass."""
+        effects = self.plan.selection.effects
+        repeats = effects and effects.rank < 1 + sum(
+            effects.levels[at] - 1 for at in effects.needed
+        )
+        if not repeats and self.problem.span.determined.all():
+            return []
+        return [
+            "# Some columns are exactly dependent. statsmodels gives them arbitrary",
+            "# coefficients, and may lose digits in the others.",
+        ]
+
+    @cached_property
+    def _numpy(self) -> str:
+        """A column called np would hide the module."""
+        return next(name for at in count() if (name := "np" + "_" * at) not in self.columns)
+
+    def cells(self, columns: Sequence[str]) -> str:
+        labels = " + ':' + ".join(f"{self._filled(name)}.astype('str')" for name in columns)
+        return f"{self._builtin('C')}({labels})"
 
     def column(self, name: str) -> str:
         is_plain = name.isascii() and name.isidentifier() and not keyword.iskeyword(name)
@@ -181,18 +266,15 @@ class Statsmodels(Dialect):
 
     def arithmetic(self, source: str) -> str:
         tree = tree_of(source)
-        if tree.text == "I":
-            return self.as_is(spelt(tree.parts[0], self._own_column, "np.", "**"))
-        return spelt(tree, self._own_column, "np.", "**")
+        is_as_is = tree.text == "I"
+        text = spelt(tree.parts[0] if is_as_is else tree, self._own_column, f"{self._numpy}.", "**")
+        return self.as_is(text) if is_as_is else text
 
     def as_is(self, text: str) -> str:
         return f"{self._builtin('I')}({text})"
 
     def power(self, text: str, power: int) -> str:
-        # pandas keeps whole numbers in 64 bits, which a high power overflows in silence.
-        return (
-            text if power == 1 else self.as_is(f"{text} ** {power if power < 3 else float(power)}")
-        )
+        return text if power == 1 else self.as_is(f"{text} ** {power}")
 
     def factor(self, column: str, base: str | None) -> str:
         profile = self.columns[column]
@@ -209,11 +291,7 @@ class Statsmodels(Dialect):
         return f"{self._builtin('C')}({text}, Treatment({self._value(column, base)}))"
 
     def dummy(self, column: str, level: str) -> str:
-        # A gap must stay one, so that its row is left out.
-        is_level = f"({self._filled(column)} == {self._value(column, level)})"
-        if column not in self.plan.gaps:
-            return self.as_is(f"1.0 * {is_level}")
-        return self.as_is(f"(1.0 * {is_level}).where({self.column(column)}.notna())")
+        return self.as_is(f"1.0 * ({self._filled(column)} == {self._value(column, level)})")
 
     def _filled(self, column: str) -> str:
         if not self.has_gap_level(column):
@@ -223,7 +301,7 @@ class Statsmodels(Dialect):
     def _value(self, column: str, level: str) -> str:
         if not self.is_coded_by_numbers(column):
             return repr(level)
-        return "np.inf" if level == GAP_LEVEL else repr(float(level)).removesuffix(".0")
+        return f"{self._numpy}.inf" if level == GAP_LEVEL else repr(float(level)).removesuffix(".0")
 
     def _builtin(self, name: str) -> str:
         """A column called C or I would hide patsy's function."""
@@ -231,11 +309,35 @@ class Statsmodels(Dialect):
 
 
 class R(Dialect):
+    """For base R's lm."""
+
     @property
     def call(self) -> str:
+        steps = [
+            f"rows${self.column(name)} <- {self._converted(name, kind)}"
+            for name, kind in conversions(self.plan, self.columns).items()
+        ]
         weights = self.plan.model.weights
         weighted = f", weights = {self.column(weights)}" if weights else ""
-        return f"fit <- lm({self.formula}, data{weighted})"
+        fit = f"fit <- lm({self.formula}, {'rows' if steps else 'data'}{weighted})"
+        copy = ["rows <- data"] if steps else []
+        return "\n".join([*self.on_many_dummies("fixest"), *copy, *steps, fit])
+
+    def _converted(self, name: str, kind: Conversion) -> str:
+        values = f"data${self.column(name)}"
+        match kind:
+            case "whole number":
+                return f"as.numeric({values})"
+            case "truth value":
+                levels = truth_levels(self.columns[name])
+                return f'ifelse(as.logical({values}), "{levels[True]}", "{levels[False]}")'
+            case "duration":
+                return f'as.numeric(as.difftime({values}), units = "days")'
+            case "date":
+                return f'as.numeric(as.POSIXct({values}, tz = "UTC")) / 86400'
+
+    def cells(self, columns: Sequence[str]) -> str:
+        return f"interaction({', '.join(self.factor(name, None) for name in columns)})"
 
     def column(self, name: str) -> str:
         return f"`{name}`" if name in _R_WORDS else quoted(name)

@@ -96,9 +96,6 @@ def spelt(
             pairs = zip(node.parts[1:], parts[1:], strict=True)
             rest = (f"- {text[1:]}" if it.kind == "minus" else f"+ {text}" for it, text in pairs)
             return " ".join([parts[0], *rest])
-        case "^" if prefix and parts[1] != "2" and parts[1].removeprefix("-").isdecimal():
-            # In whole numbers, numpy overflows in silence and refuses a negative power.
-            return f"{parts[0]}{power}{parts[1]}.0"
         case _:
             return {"*": " * ", "/": "/", "^": power}[node.kind].join(parts)
 

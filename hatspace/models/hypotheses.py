@@ -1,6 +1,7 @@
 """A hypothesis as users type it: a list of features that are all zero, or of equations in terms."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +10,7 @@ from hatspace import limits
 from hatspace.errors import InputError
 from hatspace.models.plan import Plan
 from hatspace.models.syntax import NUMBER, QUOTED, fault, nearest, unquoted
+from hatspace.tables.header import matching_names
 from hatspace.wording import MINUS, listed
 from solvers.arrays import Array
 
@@ -157,17 +159,35 @@ class _Reader:
         if not typed:
             raise fault(self.text, self.at, "A name is missing")
         name = re.sub(QUOTED, lambda found: unquoted(found[0]), typed.strip())
-        matches = [name] if name in self.known else [n for n in self.known if _key(n) == _key(name)]
-        if len(matches) != 1:
-            close = nearest(name, self.known)
-            advice = f"Did you mean {close}?" if close else f"It has {listed(self.plan.names)}."
-            if name in self.plan.model.absorbed:
-                advice = "An absorbed factor has no coefficients to test."
-            raise fault(self.text, self.at, f"The model has no term {name!r}", advice)
+        if len(matches := names_spelt(name, self.known)) != 1:
+            raise fault(self.text, self.at, f"The model has no term {name!r}", self._advice(name))
         self.at += len(typed)
         return matches[0]
 
+    def _advice(self, name: str) -> str:
+        """For a name that is not the model's."""
+        if name in self.plan.model.absorbed:
+            return "An absorbed factor has no coefficients to test."
+        if name.startswith("("):
+            return "Write it without brackets, as in a/2 + b/2."
+        for factor, (base, *_) in self.plan.levels.items():
+            if _key(name) == _key(f"{factor}[{base}]"):
+                return f"It is the base level: each other level of {factor} is measured from it."
+        close = nearest(name, self.known)
+        return f"Did you mean {close}?" if close else f"It has {listed(self.plan.names)}."
+
+
+def names_spelt(typed: str, known: Sequence[str]) -> list[str]:
+    """The terms or features that this may mean, in Hatspace's, R's or patsy's spelling.
+
+    >>> names_spelt("C(g)[T.b]:X", ["x", "g[b]", "x:g[b]"])
+    ['x:g[b]']
+    """
+    return matching_names(known, typed) or [name for name in known if _key(name) == _key(typed)]
+
 
 def _key(name: str) -> list[str]:
-    bare = re.sub(r"\b(?:C|factor)\((.*?)\)", r"\1", name.replace("(Intercept)", "intercept"))
+    bare = name.replace("(Intercept)", "intercept").replace("[T.", "[")
+    bare = re.sub(r"\b(?:C|factor)\((.*?)\)", r"\1", bare)
+    bare = re.sub(r"\bpoly\((.*?),\s*\d+\)", r"\1", bare)
     return sorted(re.sub(r"[\s_]", "", bare).casefold().split(":"))

@@ -64,6 +64,10 @@ class Model:
         parts = {name: {part for part, _ in powers} for name, powers in self.interactions}
         return tuple(name for name in self.features or () if parts.get(name, {name}) < whole)
 
+    def has_main_effects(self, feature: str) -> bool:
+        """Whether the model has everything under this feature: for a:b:c, all six."""
+        return len(self.main_effects(feature)) == 2 ** len(self.variables_in(feature)) - 2
+
     def interactions_over(self, feature: str) -> tuple[str, ...]:
         """The features that this one is a main effect of."""
         own = set(self.variables_in(feature))

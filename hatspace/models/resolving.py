@@ -37,6 +37,8 @@ def resolve(table: Table, model: Model) -> Model:
         raise InputError(f"The weights {weights!r} are text. Choose a column of numbers.")
     absorbed = tuple(dict.fromkeys(map(feature, model.absorbed)))
     grouping = [name for group in absorbed for name in model.variables_in(group)]
+    if target in grouping:
+        raise InputError(f"{target!r} is the target, so it cannot be absorbed too.")
     for name in grouping:
         _check_absorbed(table, name, sources)
     if model.features is None:

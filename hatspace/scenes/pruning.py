@@ -87,7 +87,7 @@ def pruning_steps(study: Study, max_vif: float, keep: Sequence[str]) -> Steps:
         study = study.of(remedies.drop(study, tuple(drop.feature for drop in drops)))
     places = study.plan.places.items()
     left = {name: worst_inflation(study.problem, estimates, terms) for name, terms in places}
-    staying = {*keep, *case.ancestors(keep)}
+    staying = {*keep, *case.ancestors(keep), *_swallowed_main_effects(case)}
     over = {name: value for name, value in left.items() if value >= max_vif and name in staying}
     if case.columns.centred and not study.plan.model.intercept:
         remarks.append("These VIFs are centred, since a factor's levels stand for an intercept.")
@@ -108,9 +108,26 @@ def _drops(case: Case, max_vif: float, keep: Sequence[str]) -> list[Drop]:
     parts = {name: ancestors for name in case.features if (ancestors := case.ancestors([name]))}
     pruner = Pruner(case.features, max_vif, keep, parts)
     redundancy = case.redundancy()
-    lacking = [name for name in case.undetermined if _lacks_dimensions(case, name)]
+    harmless = _swallowed_main_effects(case)
+    lacking = [
+        name for name in case.undetermined if _lacks_dimensions(case, name) and name not in harmless
+    ]
     exact = list(pruner.exact_drops(lacking, redundancy))
-    return [*exact, *pruner.near_drops(at_true_lengths(case, redundancy.bases))]
+    drops = [*exact, *pruner.near_drops(at_true_lengths(case, redundancy.bases))]
+    if case.problem.absorbed and len(drops) == len(case.features):
+        raise InputError(
+            f"Every feature would go, since the effects of {listed(case.plan.model.absorbed)} "
+            "leave too little of each. Keep one, raise the limit, or absorb less."
+        )
+    return drops
+
+
+def _swallowed_main_effects(case: Case) -> list[str]:
+    """Such as educ under educ:year, with persons absorbed. They cost the interaction nothing."""
+    if not case.problem.absorbed:
+        return []
+    swallowed = (name for name in case.features if not case.bases[name].size)
+    return [name for name in swallowed if case.plan.model.interactions_over(name)]
 
 
 def _lacks_dimensions(case: Case, name: str) -> bool:

@@ -33,6 +33,8 @@ class Table:
     """The file's name without its folder. A frame has none."""
     sheets: tuple[str, ...] = ()
     """If it came from a workbook, the sheets of that, with its own first."""
+    is_design_matrix: bool = False
+    """If it came from a fitted model, whose columns are terms and not those of the user's table."""
 
     @classmethod
     def of(cls, batches: Iterable[Batch], store: Spool | list[Batch] | None = None) -> Table:

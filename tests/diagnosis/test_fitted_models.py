@@ -102,3 +102,25 @@ OLS = smf.ols("y ~ a + b", FRAME)
 def test_other_fits_are_refused(arguments, words):
     with pytest.raises(hatspace.InputError, match=words):
         hatspace.diagnose(*arguments)
+
+
+@pytest.mark.parametrize("right", ["a * g + b", "c * g * C(b > 0)", "g + g:a", "a * c + g:b + b"])
+def test_an_interaction_is_judged_as_car_does(right):
+    result = smf.logit(f"yes ~ {right}", FRAME).fit(disp=0, tol=1e-12)
+    report = hatspace.diagnose(result)
+    assert sorted(report.plan.names[1:]) == sorted(result.params.index[1:])
+    covariance = result.cov_params().iloc[1:, 1:]
+    for feature, terms in report.plan.places.items():
+        own = covariance.index.isin([report.plan.names[at] for at in terms])
+        parts = [np.linalg.slogdet(covariance.loc[each, each])[1] for each in (own, ~own)]
+        expected = np.exp(sum(parts) - np.linalg.slogdet(covariance)[1])
+        assert report.vif[feature] == pytest.approx(expected, rel=1e-5)
+
+
+def test_an_audited_interaction_is_one_feature():
+    full, small = (smf.ols(f"y ~ {right}", FRAME).fit() for right in ("a * g", "a + g"))
+    report = hatspace.diagnose(full, tests=["a:g"])
+    assert report.plan.features == ("g", "a", "a:g")
+    assert report.tests[0].test.f == pytest.approx(full.compare_f_test(small)[0])
+    with pytest.raises(hatspace.InputError, match="pass the table"):
+        report.exported("r")

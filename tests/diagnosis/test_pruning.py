@@ -206,3 +206,8 @@ def test_remedies_stack_in_python():
 def test_bad_remedies_are_refused(options):
     with pytest.raises(hatspace.InputError):
         hatspace.remedy(TABLE, "y", **options)
+
+
+def test_an_interaction_is_kept_in_either_order():
+    result = hatspace.prune(TABLE, formula="y ~ a * c + b", keep="c:a")
+    assert result.kept == ["a", "c", "a:c"]

@@ -8,6 +8,7 @@ import statsmodels.formula.api as smf
 from statsmodels.api import OLS
 from statsmodels.stats.outliers_influence import OLSInfluence
 
+import hatspace
 from geometry.absorption import Absorption
 from hatspace.errors import InputError
 from tests import reference
@@ -170,3 +171,19 @@ def test_wagepan(diagnose_json):
     assert "educ does not vary within nr" in said
     assert "exper is a sum of effects of nr and year" in said
     assert report["coefficients"]["union"] == pytest.approx(0.0800, abs=5e-5)
+
+
+def test_a_swallowed_main_effect_does_not_cost_its_interaction():
+    frame = survey(600).assign(size=lambda rows: rows.firm % 7 - 3.0)
+    result = hatspace.prune(frame, formula="y ~ size * h + a | firm")
+    assert result.dropped == []
+    assert result.pruning.over == {"size": np.inf}
+    assert result.before.verdict.headline == "The absorbed factors swallow size."
+    assert result.before.verdict.advice == "No harm is done: size:h can be read without it."
+
+
+def test_what_would_leave_no_model_is_refused():
+    with pytest.raises(InputError, match="Every feature would go"):
+        hatspace.prune(survey(), formula="y ~ I(firm + a / 99) | firm")
+    with pytest.raises(InputError, match="target, so it cannot be absorbed"):
+        diagnosed("k ~ a | k")

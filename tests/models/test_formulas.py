@@ -169,7 +169,7 @@ def test_the_formula_for_r():
     report = diagnosed("log(y) ~ poly(a, 2) + g * `lot area` | firm", frame, weights="w")
     base = 'relevel(factor(g), "West")'
     assert report.exported("r").call == (
-        f"fit <- lm(log(y) ~ a + I(a^2) + {base} + `lot area` + {base}:`lot area` + factor(firm), "
+        f"fit <- lm(log(y) ~ factor(firm) + a + I(a^2) + {base} + `lot area` + {base}:`lot area`, "
         "data, weights = w)"
     )
 
@@ -242,3 +242,19 @@ def test_an_empty_cell_is_an_exact_finding(cell):
     small, full = (smf.ols(text, frame).fit() for text in ("y ~ g + h", "y ~ g * h"))
     f, _, df = full.compare_f_test(small)
     assert (report.tests[0].test.f, report.tests[0].test.df) == pytest.approx((f, df))
+
+
+def test_an_empty_cell_at_a_base_level_is_named():
+    frame = survey().query("not (g == 'north' and h == 'yes')")
+    (finding,) = diagnosed("y ~ g * h", frame).findings
+    assert finding.explanation.endswith("No row has g[north] with h[yes].")
+
+
+def test_weights_may_be_values():
+    frame = survey()
+    X = frame[["a", "b"]].to_numpy()
+    by_name = diagnosed("y ~ a + b", weights="w").estimates.standard_errors
+    report = hatspace.diagnose(X, frame.y.to_numpy(), weights=frame.w.to_numpy())
+    assert report.estimates.standard_errors == pytest.approx(by_name)
+    with pytest.raises(InputError, match="name of its column for weights"):
+        hatspace.diagnose("survey.csv", "y", weights=frame.w)

@@ -97,3 +97,18 @@ def test_the_long_run_effect_on_fertility(cli):
         output.split()
     )
     assert output.count("0.101 ± 0.030") == 2
+
+
+def test_other_programs_spellings_are_understood():
+    texts = ["C(k)[T.6] = 0", "k[6] = 0", "poly(a, 2)", "a"]
+    tests = [it.test for it in diagnosed("y ~ poly(a, 2) + C(k)", tests=texts).tests]
+    assert tests[0] == tests[1]
+    assert tests[2] == tests[3]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"), [("g[north] = g[west]", "base level"), ("(a + b)/2", "without brackets")]
+)
+def test_the_advice_fits_the_mistake(text, advice):
+    with pytest.raises(InputError, match=advice):
+        diagnosed("y ~ a + b + g", tests=[text])

@@ -134,6 +134,8 @@ def race(study: Study) -> tuple[list[dict[str, Any]], str]:
         if X.shape == (whole.samples, whole.count)
         else f", a part of the {whole.samples:,} × {whole.count}"
     )
+    if plan.model.absorbed:
+        part += ", net of the absorbed effects"
     if plan.model.weights:
         part += ", without the model’s weights"
     judged = "coefficient" if full_rank else "fitted value, as θ is not determined,"
