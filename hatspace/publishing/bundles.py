@@ -36,14 +36,17 @@ def bundled(files: Files) -> bytes:
 
 
 def fingerprint(files: Files) -> str:
+    """Twelve hex digits that change with any name or content."""
     return hashlib.sha256(zipped(files)).hexdigest()[:12]
 
 
 def within(folder: str, files: Files) -> Files:
+    """The same files, moved into a folder."""
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 
 def read_files(folder: Path, *patterns: str) -> Files:
+    """Those that match any of the glob patterns."""
     found = (file for pattern in patterns for file in folder.glob(pattern))
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
 

@@ -42,6 +42,7 @@ def pins() -> list[Pin]:
 
 
 def program(name: str) -> str:
+    """The path of node or npm, or a refusal that says how to get them."""
     if path := shutil.which(name):
         return path
     raise InputError(
@@ -80,6 +81,7 @@ def wheels(cache: Path) -> list[Path]:
 
 
 def pyodide_archive(cache: Path) -> Path:
+    """npm's package of Pyodide, fetched unless the cache has it with the right hash."""
     kept = cache / f"pyodide-{PYODIDE}.tgz"
     if _is_pinned_pyodide(kept):
         return kept

@@ -48,9 +48,8 @@ def replace_site(folder: Path, files: Files) -> None:
 
 def _lies_in(folder: Path, name: str) -> bool:
     """And is reached through no link."""
-    return folder.resolve() in (folder / name).resolve().parents and (
-        (folder / name).resolve() == folder.resolve() / name
-    )
+    place = (folder / name).resolve()
+    return folder.resolve() in place.parents and place == folder.resolve() / name
 
 
 def _record(folder: Path, names: set[str]) -> None:

@@ -35,6 +35,7 @@ Reply = tuple[int, bytes]
 
 
 def teachers_lessons() -> dict[str, str]:
+    """The text of each by its name, as publishing stored them."""
     return compact_json.loads(TEACHERS_LESSONS.read_bytes())
 
 
@@ -93,18 +94,23 @@ class Responder:
         self._client = Client(server, use_cookies=False)
 
     def get(self, path: str) -> str:
+        """One of Dash's own routes, such as `_dash-layout`."""
         return self._client.get(PREFIX + path).text
 
     def callback(self, request: str) -> Reply:
+        """`request` is the JSON that Dash's renderer would post."""
         response = self._client.post(
             f"{PREFIX}_dash-update-component", data=request, content_type="application/json"
         )
         return response.status_code, response.data
 
     def drag(self, text: str) -> Reply:
+        """`text` is a message that the socket would carry."""
         return _answered(lambda: self._conversation.answer(message_in(text)))
 
     def save(self, kind: str, scene: str) -> Reply:
+        """The scene file or the report, by `kind`, of a scene in JSON."""
+
         def written() -> bytes:
             file = io.BytesIO()
             WRITERS[kind](self._site.studies.of(scene_from(compact_json.loads(scene))), file)
@@ -113,6 +119,7 @@ class Responder:
         return _answered(written)
 
     def open(self, path: str, name: str) -> Reply:
+        """As an upload of a scene or a lesson. `name` is the visitor's name for the file."""
         return _answered(lambda: compact_json.dumps(self._opened(Path(path), name)))
 
     def _opened(self, path: Path, name: str) -> dict[str, Any]:

@@ -21,11 +21,13 @@ class Visitor:
         self._actions = 0
 
     def act(self, page: str, action: dict[str, Any]) -> None:
+        """As `send` in assets/js/outbox.js does."""
         self._actions += 1
         entry = {"number": self._actions, "page": page, "action": action}
         self.change("outbox.data", {"tab": TAB, "entries": [entry]})
 
     def start(self, page: str, lesson: str | None = None) -> None:
+        """As a new tab that opens on this page."""
         self._actions = 0
         self.shown = {}
         self.act(page, {"type": "start", "lesson": lesson})

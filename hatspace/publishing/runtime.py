@@ -35,6 +35,7 @@ _LICENCE = re.compile(r".*\.dist-info/(licenses/.*|(LICEN[CS]E|COPYING|NOTICE)[^
 
 
 def runtime_files(cache: Path, tell: Callable[[str], None]) -> Files:
+    """From the cache, if that was made by this code and is whole. `tell` hears of slow stages."""
     recipe = fingerprint(read_files(_HERE, *_RECIPE, "licences/*.txt"))
     for kept in cache.glob(f"runtime-{recipe}-*.zip"):
         with suppress(zipfile.BadZipFile):
@@ -53,6 +54,7 @@ def runtime_files(cache: Path, tell: Callable[[str], None]) -> Files:
 
 
 def pyodide_of(runtime: Files) -> Files:
+    """The files that Node.js needs to start Python."""
     return {name: runtime[name] for name in _PYODIDE_FILES.values()}
 
 
@@ -104,6 +106,7 @@ def _licences(packages: Files, scripts: Files) -> bytes:
 
 
 def headed(texts: Files) -> bytes:
+    """The texts as one, each under its name."""
     rule = "=" * 79
     parts = (f"{rule}\n{name}\n{rule}\n\n".encode() + texts[name] for name in sorted(texts))
     return b"\n\n".join(parts) + b"\n\n"

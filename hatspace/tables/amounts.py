@@ -65,15 +65,18 @@ class Habits:
     """Empty if the source is no text file."""
 
     def only(self, *styles: str) -> str | None:
+        """The one of these styles that the file shows. None if it shows none, or several."""
         shown = [style for style in styles if _SIGNS_OF[style] & self.kinds]
         return shown[0] if len(shown) == 1 else None
 
     @property
     def decimal(self) -> str | None:
+        """The file's decimal mark, `point` or `comma`, if its cells agree on one."""
         return self.only("point", "comma")
 
 
 def number_decision(column: Evidence, habits: Habits) -> Decision:
+    """With a question if nothing settles whether the mark in 1.250 is decimal."""
     tally = column.tally
     kinds = frozenset(NUMBERS - {Kind.FRACTION} if tally.count(Kind.PAIR) else NUMBERS)
     divisors, remark = _units(column)
@@ -93,6 +96,7 @@ def number_decision(column: Evidence, habits: Habits) -> Decision:
 
 
 def date_decision(column: Evidence, habits: Habits) -> Decision:
+    """With a question if nothing settles the order of day, month and year."""
     tally = column.tally
     chosen = column.options.dates
     # A column may change from 31.01.2024 to 01/31/2024, so each style has its own order.
@@ -120,6 +124,7 @@ def date_decision(column: Evidence, habits: Habits) -> Decision:
 
 
 def duration_decision(column: Evidence) -> Decision:
+    """With a question if 12:30 stands beside 1:02:03, and so may be hours or minutes."""
     tally = column.tally
     style = column.options.durations
     remark = SPOKEN["duration"]

@@ -30,6 +30,7 @@ class Labels:
 
     @classmethod
     def of(cls, cells: Sequence[object], levels: Sequence[str] | None = None) -> Labels:
+        """None is a missing cell. `levels`, if given, are declared and come first."""
         found = (str(cell) for cell in cells if cell is not None)
         names = tuple(dict.fromkeys((*(levels or ()), *found)))
         places: dict[object, int] = {name: place for place, name in enumerate(names)}
@@ -44,6 +45,7 @@ class Labels:
         return label if self.declared else level_key(label)
 
     def equals(self, level: str) -> Mask:
+        """Which rows have this level, in any of its spellings."""
         key = self.key(level)
         return np.array([*(own == key for own in self._keys), False])[self.codes]
 
@@ -52,6 +54,7 @@ class Labels:
         return [self.key(name) for name in self.names]
 
     def counts(self) -> dict[str, int]:
+        """Rows for each spelling that occurs."""
         tally = np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]
         return {name: int(count) for name, count in zip(self.names, tally, strict=True) if count}
 
@@ -64,6 +67,7 @@ Column = Array | Labels
 
 
 def stacked(first: Column, second: Column) -> Column:
+    """The rows of `first` and then of `second`, with their labels coded afresh."""
     if not isinstance(first, Labels):
         return np.append(first, second)  # type: ignore[arg-type]
     levels = first.names if first.declared else None
@@ -89,9 +93,11 @@ class Batch:
         return len(self.rows)
 
     def take(self, rows: slice | Mask | Indices) -> Batch:
+        """By place in this batch, from 0. The rows keep their numbers."""
         return Batch(self.rows[rows], {name: cells[rows] for name, cells in self.columns.items()})
 
     def split(self, size: int) -> Iterator[Batch]:
+        """In runs of at most `size` rows."""
         for at in range(0, len(self), size):
             if at:
                 progress.pause()  # One batch of a model with many terms can take a minute.
@@ -103,6 +109,7 @@ class Batch:
         return column
 
     def complete(self, names: Iterable[str]) -> Mask:
+        """Which rows have a value in all of these columns."""
         missing = np.zeros(len(self), dtype=bool)
         for name in names:
             missing |= is_missing(self.columns[name])

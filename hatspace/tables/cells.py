@@ -115,9 +115,8 @@ def _typed(column: Raw, wishes: Wishes) -> Typed:
             is_time = column.dtype == pl.Time
             return Typed(_days(column.cast(pl.Duration("ns")) if is_time else column), "duration")
         if not (column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Null)):
-            return Typed(
-                np.full(len(column), np.nan), unknown_type=column.dtype.base_type().__name__
-            )
+            type_name = column.dtype.base_type().__name__
+            return Typed(np.full(len(column), np.nan), unknown_type=type_name)
         column = column.cast(pl.Float64).to_numpy()
     if wishes.missing:
         column = np.where(np.isin(column, as_numbers(wishes.missing)), np.nan, column)

@@ -15,6 +15,7 @@ import polars as pl
 
 from hatspace import limits
 from hatspace.errors import InputError
+from hatspace.tables.formats import DAMAGED_GZIP
 from hatspace.tables.header import SPLIT_NUMBER, Header, Row, find_header, refuse_width
 from hatspace.tables.kinds import Kind
 from hatspace.tables.lines import (
@@ -48,6 +49,7 @@ _OTHER_FORMATS = {
 
 
 def open_delimited(path: Path, options: ReadOptions, used: Collection[str] | None) -> Source:
+    """The encoding, separator and header are found here, and the rows are read on each pass."""
     with _faults_named("text"):
         encoding = options.encoding or detect_encoding(path)
     with _faults_named(encoding):
@@ -78,7 +80,7 @@ def _faults_named(encoding: str) -> Iterator[None]:
     except EOFError as error:
         raise InputError("The gzip file is cut off before its end. Fetch it again.") from error
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise InputError("The gzip file is damaged. Fetch it again.") from error
+        raise InputError(DAMAGED_GZIP) from error
 
 
 class _File:
@@ -86,7 +88,8 @@ class _File:
         self._path = path
         self._encoding = encoding
         self.notes: list[str] = []
-        start = next(blocks := line_blocks(path, encoding), b"")
+        blocks = line_blocks(path, encoding)
+        start = next(blocks, b"")
         if len(start) < _CACHED_BYTES:
             start += next(blocks, b"")  # A last line with no line end comes apart.
         for pattern, what in _OTHER_FORMATS.items():
@@ -97,6 +100,7 @@ class _File:
         """Its names are all quoted, and so is the first cell below them."""
 
     def top_rows(self) -> list[Row]:
+        """The first `TOP_ROWS` as text, each as long as it is in the file."""
         rows: list[Row] = []
         for block, _ in self._blocks(limits.COLUMNS):
             sizes = widths(block, self.separator)[: TOP_ROWS - len(rows)]
@@ -109,6 +113,10 @@ class _File:
         return rows
 
     def rows(self, header: Header, width: int, shortest: int, tallies: Tallies) -> Iterator[Rows]:
+        """Those below the header.
+
+        They usually have `width` cells, and a last one with fewer than `shortest` was cut off.
+        """
         for block, lines in self._blocks(width):
             cells = self._plain_parse(block, header, width, tallies)
             if cells is None or any(cell.count() for cell in cells.get_columns()[header.width :]):
@@ -131,11 +139,13 @@ class _File:
                     yield block, done + 1 + np.arange(count)
                 done += count
         except OpenQuoteError as error:
+            if error.at_end:
+                raise InputError(
+                    f"The file is cut off in row {done + 1:,}, inside a quoted cell. "
+                    "Fetch it again, or delete that row."
+                ) from None
             raise InputError(
-                f"The file is cut off in row {done + 1:,}, inside a quoted cell. "
-                "Fetch it again, or delete that row."
-                if error.at_end
-                else f"Row {done + 1:,} of the file opens a quotation mark that is not closed "
+                f"Row {done + 1:,} of the file opens a quotation mark that is not closed "
                 "before the next separator. Mend that cell."
             ) from None
 
@@ -279,8 +289,9 @@ def _separator(start: bytes) -> bytes:
 
     scores = {separator: agreement(separator) for separator in (*_SEPARATORS, b" ")}
     best = max(_SEPARATORS, key=lambda separator: scores[separator][0])
-    (rows, size) = scores[best]
-    (spaced_rows, spaced_size) = scores[b" "]
+    rows, size = scores[best]
+    spaced_rows, spaced_size = scores[b" "]
     # A title may have as many words as the table has columns, so one more row proves nothing.
-    is_lined_up = best == b"\t" and spaced_rows > rows + (spaced_size == size)
+    title_rows = 1 if spaced_size == size else 0
+    is_lined_up = best == b"\t" and spaced_rows > rows + title_rows
     return b" " if is_lined_up or spaced_rows > 2 * rows else best

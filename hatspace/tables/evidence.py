@@ -23,10 +23,12 @@ class Evidence:
     """Names a line of the source."""
 
     def quote(self, cell: Cell) -> str:
+        """For a message, as in: '1.250' in row 7 of the file."""
         return f"{shortened(cell.text, 40)!r} in {self.place(cell.line)}"
 
     @property
     def has_several_time_units(self) -> bool:
+        """As with 90 min beside 2 h. With one unit throughout, it holds plain numbers."""
         return (
             len({UNITS_A_DAY.get(shape.unit) for shape in self.tally.shapes(NUMBERS)} - {None}) > 1
         )

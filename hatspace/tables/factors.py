@@ -22,6 +22,7 @@ commonest."""
 
 
 def factor_decision(column: Evidence, remark: str | None = None) -> Decision:
+    """With a question if NA may be a level, or if case may tell two levels apart."""
     tally = column.tally
     wishes = column.wishes
     if tally.texts is None:

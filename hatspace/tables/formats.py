@@ -10,6 +10,8 @@ from hatspace.errors import InputError
 
 GZIP_START = b"\x1f\x8b"
 ZIP_START = b"PK\x03\x04"
+DAMAGED_GZIP = "The gzip file is damaged. Fetch it again."
+DAMAGED_WORKBOOK = "The file is damaged or is no xlsx workbook. Save it again."
 STATISTICAL = {
     "Stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00",
     "SPSS": rb"\$FL[23]",
@@ -40,7 +42,7 @@ def file_format(path: Path) -> str:
         try:
             start = zlib.decompressobj(wbits=31).decompress(start, 4096)
         except zlib.error as error:
-            raise InputError("The gzip file is damaged. Fetch it again.") from error
+            raise InputError(DAMAGED_GZIP) from error
     for pattern, what in _REFUSED.items():
         if re.match(pattern, start):
             raise InputError(f"The file is {what}.")
@@ -51,11 +53,12 @@ def file_format(path: Path) -> str:
 
 
 def unpacked_size(workbook: Path) -> int:
+    """In bytes, as its zip directory states. Past the limit it is refused."""
     try:
         with zipfile.ZipFile(workbook) as archive:
             parts = archive.infolist()
     except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
-        raise InputError("The file is damaged or is no xlsx workbook. Save it again.") from error
+        raise InputError(DAMAGED_WORKBOOK) from error
     size = sum(part.file_size for part in parts)
     if size > limits.UNPACKED_WORKBOOK_BYTES:
         raise InputError(

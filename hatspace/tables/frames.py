@@ -24,6 +24,7 @@ _FEWEST_BATCH_ROWS = 4096
 
 
 def open_frame(data: Any, options: ReadOptions) -> Source:
+    """From a dict of arrays, or any frame that narwhals knows."""
     names, columns = frame_columns(data)
     header = name_columns(dict(enumerate(names)), options)
     rows = len(columns[0])
@@ -43,6 +44,7 @@ def open_frame(data: Any, options: ReadOptions) -> Source:
 
 
 def frame_columns(data: Any) -> tuple[list[str], list[Raw]]:
+    """The names, and each column as numbers, times or text."""
     if isinstance(data, Mapping):
         return list(map(str, data)), [_column(str(name), cells) for name, cells in data.items()]
     if isinstance(data, pl.LazyFrame):
@@ -61,11 +63,13 @@ def frame_columns(data: Any) -> tuple[list[str], list[Raw]]:
 
 
 def grid_of(header: Header, columns: Iterable[Raw], lines_before: int) -> Grid:
+    """`columns` are in the header's order, and follow `lines_before` other rows."""
     named = dict(zip(header.names.values(), columns, strict=True))
     return Grid(named, lines_before + 1 + np.arange(len(named[header.names[0]])))
 
 
 def batch_rows(header: Header) -> int:
+    """About a million cells' worth, but enough rows that a wide table is not slow."""
     return max(_BATCH_CELLS // header.width, _FEWEST_BATCH_ROWS)
 
 
@@ -79,6 +83,7 @@ def as_category(cells: pl.Series, levels: Iterable[object]) -> pl.Series:
 
 
 def unknown(rows: int, type_name: str) -> Typed:
+    """An empty stand-in for a column of a type that cannot be read."""
     return Typed(np.full(rows, np.nan), unknown_type=type_name)
 
 

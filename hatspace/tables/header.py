@@ -43,6 +43,7 @@ class Header:
 
     @property
     def width(self) -> int:
+        """In cells of the file, counting empty columns between named ones."""
         return max(self.names) + 1
 
 
@@ -139,6 +140,7 @@ def matching_names(names: Collection[str], name: str) -> list[str]:
 
 
 def find_name(names: Collection[str], name: str) -> str:
+    """The table's own spelling of `name`. It must match exactly one column."""
     matches = matching_names(names, name)
     if len(matches) != 1:
         known = listed(map(repr, matches or names), most=40)
@@ -162,6 +164,7 @@ def is_value(cell: str) -> bool:
 
 
 def distinct(name: str, taken: set[str]) -> str:
+    """The name, or if that is taken the first free one of `name (2)`, `name (3)` and so on."""
     candidate = name
     number = 1
     while candidate in taken:

@@ -87,6 +87,7 @@ def _listen(pipe: IO[bytes], messages: queue.Queue[tuple[str, Any]]) -> None:
 
 
 def main() -> None:
+    """The reader's process: it takes its cap and its work on stdin, and replies on stdout."""
     requests = sys.stdin.buffer
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not fall among the replies.

@@ -44,6 +44,7 @@ def _unpacked(path: Path, stage: str) -> Iterator[bytes]:
 
 
 def detect_encoding(path: Path) -> str:
+    """Only among the usual ones, since a free guess misreads short files."""
     sample = _telling_bytes(path)
     # A lone £ is also a Cyrillic letter, so Cyrillic is in the running only given a whole word.
     cyrillic = ["cp1251"] if re.search(rb"[\xc0-\xff]{3}", sample) else []
@@ -104,7 +105,7 @@ def widths(block: bytes, separator: bytes) -> list[int]:
 
 def bare_rows(block: bytes) -> list[bytes]:
     """With a letter for each quoted cell, so that separators can be counted."""
-    bare = re.sub(_QUOTED, lambda cell: b"q" * (cell.end() - cell.start() > 2), block)
+    bare = re.sub(_QUOTED, lambda cell: b"" if cell[0] == b'""' else b"q", block)
     return bare.removesuffix(b"\n").split(b"\n")
 
 

@@ -36,6 +36,7 @@ _FEWEST_OTHERS = 4
 
 
 def is_gap(cell: str) -> bool:
+    """Whether it would count as missing in a column of numbers."""
     return bool(re.match(GAP, cell) or re.match(EXCUSE, cell))
 
 
@@ -52,10 +53,12 @@ class Extremes:
 
     @classmethod
     def of(cls, values: Column, profile: Profile, lines: Indices) -> Extremes:
+        """Of one batch of a column. `lines` are its rows' places in the source."""
         if isinstance(values, Labels):
             return cls()
         # A code between other values cannot lie outside them, so it need not be counted.
-        low, high = profile.low, profile.high
+        low = profile.low
+        high = profile.high
         codes: Counter[float] = Counter()
         firsts = {}
         while low in _CODES or high in _CODES:
@@ -79,9 +82,11 @@ class Extremes:
 
     @property
     def outside(self) -> list[float]:
+        """The codes that lie beyond all the other values."""
         return sorted(code for code in self.codes if not self.low <= code <= self.high)
 
     def far_codes(self) -> list[float]:
+        """Those so far outside that the user must be asked about them."""
         if self.present - sum(self.codes[code] for code in self.outside) < _FEWEST_OTHERS:
             return []
         return [*filter(self._is_far, self.outside)]

@@ -21,6 +21,7 @@ _WIDEST_DECIMAL = 38
 
 
 def open_parquet(path: Path, options: ReadOptions) -> Source:
+    """A column that only some of a folder's files have is missing in the others' rows."""
     files = _files_under(path) if path.is_dir() else {path: {}}
     with _faults_named():
         scans = [

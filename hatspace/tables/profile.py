@@ -107,6 +107,7 @@ class Profile:
         return self.why_identifier() if self.order is None else None
 
     def why_identifier(self) -> str | None:
+        """A factor with under two rows a level names the rows, and would fit them all."""
         if len(self.levels) > max(2, self.present // 2):
             return f"it looks like an identifier: {len(self.levels)} values in {self.present} rows"
         return None
@@ -116,6 +117,7 @@ Profiles = dict[str, Profile]
 
 
 def joined_order(*orders: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    """Each level where it first comes. None if no part declares an order."""
     declared = [order for order in orders if order is not None]
     return tuple(dict.fromkeys(sum(declared, ()))) if declared else None
 
@@ -125,4 +127,5 @@ def profile_batch(batch: Batch) -> Profiles:
 
 
 def add_profiles(first: Profiles, second: Profiles) -> Profiles:
+    """Column by column. `first` may be empty, to start a sum."""
     return {name: first[name] + second[name] for name in second} if first else second

@@ -38,8 +38,8 @@ def read_table(data: Any, options: ReadOptions | None = None, used: Used = None)
         path = Path(data).expanduser()
         try:
             is_apart = file_format(path) in ("xlsx", *STATISTICAL)
-            table = (_read_apart if is_apart else _read_here)(path, options, used)
-            return replace(table, name=path.name)
+            read = _read_apart if is_apart else _read_here
+            return replace(read(path, options, used), name=path.name)
         except OSError as error:
             raise InputError(f"Cannot read {data}: {error.strerror or error}.") from error
     from hatspace.tables.cluster import open_dask_frame

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hatspace.tables.batch import Labels
-from hatspace.tables.cells import Cells, Typed
+from hatspace.tables.cells import Cells, Texts, Typed
 from hatspace.tables.dates import DAYS_A_CENTURY
 from hatspace.tables.kinds import NUMBERS, Kind, Shape
 from hatspace.tables.profile import Unit
 from hatspace.tables.tally import MOST_TEXTS
-from solvers.arrays import Array
+from solvers.arrays import Array, Mask
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Amounts:
     first_old_year: int = 100
 
     def takes(self, shape: Shape) -> bool:
+        """Whether cells of this shape give a value. The others count as missing."""
         if shape.kind == Kind.ZERO:
             return shape.kind in self.kinds
         if self.unit == "duration" and shape.kind in NUMBERS and not shape.unit:
@@ -32,6 +33,7 @@ class Amounts:
         return shape.kind in self.kinds and shape.unit in self.divisors
 
     def read(self, cells: Cells) -> Array:
+        """One number for each row, or NaN. Dates and durations are in days."""
         if isinstance(cells, Typed):
             infinite = np.isinf(cells.values)
             return np.where(infinite, np.nan, cells.values) if infinite.any() else cells.values
@@ -41,7 +43,7 @@ class Amounts:
         ]
         swapped = np.array([shape.kind in self.swapped for shape in shapes])[cells.shape_codes]
         values = np.where(swapped, cells.rivals, cells.values)
-        values -= DAYS_A_CENTURY * (cells.short_years >= self.first_old_year)
+        values[cells.short_years >= self.first_old_year] -= DAYS_A_CENTURY
         return (values / np.array(divisors)[cells.shape_codes])[cells.codes]
 
 
@@ -55,16 +57,17 @@ class Factor:
     crowded: bool = False
 
     def label(self, text: str, kind: Kind) -> str | None:
+        """The level that a cell belongs to, or None if it is missing."""
         if kind == Kind.GAP and text not in self.kept_gaps:
             return None
         return self.renamed.get(text) or unicodedata.normalize("NFC", " ".join(text.split()))
 
     def read(self, cells: Cells) -> Labels:
+        """Where there are too many labels to keep, it records only which rows have one."""
         if isinstance(cells, Typed):
             return Labels.of([None] * len(cells), self.levels)
         if self.crowded or len(cells.texts) > MOST_TEXTS:
-            gaps = np.array([shape.kind == Kind.GAP for shape in cells.shapes])
-            return Labels(-gaps[cells.shape_codes][cells.codes].astype(np.intp), ("…",), True)
+            return Labels(np.where(_is_gap(cells), -1, 0), ("…",), crowded=True)
         kinds = (cells.shapes[place].kind for place in cells.shape_codes)
         labels = Labels.of([*map(self.label, cells.texts, kinds, strict=True)], self.levels)
         return labels[cells.codes]
@@ -77,9 +80,14 @@ class Identifier:
     def read(self, cells: Cells) -> Array:
         if isinstance(cells, Typed):
             return np.full(len(cells), np.nan)
-        hashes = cells.texts.str.strip_chars().hash().to_numpy() >> 11
-        gaps = np.array([shape.kind == Kind.GAP for shape in cells.shapes])[cells.shape_codes]
-        return np.where(gaps, np.nan, hashes)[cells.codes]
+        hashes = cells.texts.hash().to_numpy() >> 11
+        return np.where(_is_gap(cells), np.nan, hashes[cells.codes])
+
+
+def _is_gap(cells: Texts) -> Mask:
+    """For each row."""
+    by_shape = np.array([shape.kind == Kind.GAP for shape in cells.shapes])
+    return by_shape[cells.shape_codes][cells.codes]
 
 
 Reading = Amounts | Factor | Identifier

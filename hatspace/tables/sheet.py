@@ -51,6 +51,7 @@ def sheet_source(
     used: Collection[str] | None,
     notes: list[str],
 ) -> Source:
+    """For text files and workbooks alike. `top` are the first rows, and a pass adds to `notes`."""
     if (labels := _series_labels(top, header, options, used)) is not None:
         return _turned(header, labels, _body(read({}), header, notes), options, notes)
 
@@ -58,8 +59,9 @@ def sheet_source(
         for cells, lines, _ in _body(read(tallies if header.split is None else {}), header, notes):
             columns = {name: cells.to_series(at) for at, name in header.names.items()}
             if header.split is not None:
-                halves = cells.to_series(header.split), cells.to_series(header.split + 1)
-                columns[header.names[header.split + 1]] = _joined(*halves, lines)
+                thousands = cells.to_series(header.split)
+                rest = cells.to_series(header.split + 1)
+                columns[header.names[header.split + 1]] = _joined(thousands, rest, lines)
             yield Grid(columns, lines)
 
     place = "row {:,} of the file".format
@@ -91,7 +93,7 @@ def _body(runs: Iterator[Rows], header: Header, notes: list[str]) -> Iterator[Ro
             )
             cells = cells[:-1]
             lines = lines[:-1]
-            end = end - 1
+            end -= 1
         if end:
             yield from held
             held.clear()

@@ -27,6 +27,7 @@ class Spool:
         self._lock = threading.Lock()
 
     def append(self, batch: Batch) -> None:
+        """Raises `NoRoomError` once the batches outgrow `most_bytes`."""
         self._size += batch.size
         if self._size > self.most_bytes:
             raise NoRoomError

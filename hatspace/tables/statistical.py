@@ -20,6 +20,7 @@ _READERS = {
 
 
 def open_statistical(path: Path, program: str, options: ReadOptions) -> Source:
+    """`program` is a key of `formats.STATISTICAL`. The file is loaded whole."""
     try:
         frame, described = _READERS[program](
             path, encoding=options.encoding, output_format="polars"

@@ -43,6 +43,7 @@ class Survey:
     """Pairs of a row and its line, wherever the line does not follow on from the row above."""
 
     def line_of(self, row: int) -> int:
+        """Where the table's row, from 1, stands in the source."""
         jumps = np.concatenate(self.jumps)
         start, line = jumps[jumps[:, 0] <= row][-1]
         return int(line + row - start)
@@ -72,9 +73,11 @@ class Converter:
     """Lines that hold no sample."""
 
     def batch(self, grid: Grid, rows_before: int) -> Batch:
+        """The grid's rows as read, numbered on from `rows_before`."""
         return self._read(*self._parse(grid), rows_before)
 
     def survey(self, grid: Grid, rows_before: int = 0) -> tuple[Batch, Survey]:
+        """As `batch`, with what its cells show. The first grid of a first pass sets the guess."""
         parsed, lines = self._parse(grid)
         tallies = {name: Tally.of(cells, lines) for name, cells in parsed.items()}
         if self.guess and not self.readings:

@@ -46,6 +46,7 @@ class Tally:
 
     @classmethod
     def of(cls, cells: Cells, lines: Indices) -> Tally:
+        """Of one batch of a column. `lines` are its rows' places in the source."""
         if isinstance(cells, Typed):
             return _typed_tally(cells, lines)
         row_shapes = cells.shape_codes[cells.codes]
@@ -104,18 +105,21 @@ class Tally:
         )
 
     def count(self, *kinds: Kind) -> int:
+        """Cells of any of these kinds."""
         return sum(count for shape, count in self.counts.items() if shape.kind in kinds)
 
     def shapes(self, kinds: Collection[Kind]) -> set[Shape]:
         return {shape for shape in self.counts if shape.kind in kinds}
 
     def first_cells(self, shapes: Collection[Shape]) -> list[Cell]:
+        """The earliest few of these shapes, to quote in a message."""
         return sorted(cell for shape in shapes for cell in self.examples.get(shape, []))[:EXAMPLES]
 
     def first(self, *kinds: Kind) -> Cell:
         return self.first_cells(self.shapes(kinds))[0]
 
     def texts_of(self, kinds: Collection[Kind]) -> Counter[str]:
+        """Rows for each text of these kinds. Empty if there were too many texts to keep."""
         found: Counter[str] = Counter()
         for (text, kind), count in (self.texts or {}).items():
             if kind in kinds:
@@ -129,6 +133,7 @@ class Tally:
 
     @property
     def doubtful_stand_apart(self) -> bool:
+        """As decimals, all the cells such as 1.250 would lie far below the other numbers."""
         return 0 < self.largest_doubtful < self.far_below < np.inf
 
     @property

@@ -143,7 +143,8 @@ class _Rows:
             ends = np.array([np.fmin.reduce(others), np.fmax.reduce(others)])
             return cells[is_called], int(runs[0]), sums, counts, ends
 
-        sums, counts = np.zeros((2, len(called) + 2, len(names)))
+        sums = np.zeros((len(called) + 2, len(names)))
+        counts = np.zeros_like(sums)
         values = []
         all_ends = []
         for cells, run, run_sums, run_counts, ends in table.map(gather, "Checking totals"):
@@ -177,7 +178,8 @@ class _Rows:
         compared = np.where(is_sum, present.sum(axis=1), telling.sum(axis=1))
 
         def agrees(start: Indices, stop: Indices, is_whole: bool = False) -> Mask:
-            sums, counts = (kept[stop] - kept[start] for kept in (self._sums, self._counts))
+            sums = self._sums[stop] - self._sums[start]
+            counts = self._counts[stop] - self._counts[start]
             as_mean = telling & (counts > 1) & (abs(sums / counts.clip(1) - values) <= rounding)
             as_sum = is_sum[:, None] & (counts > 0) & (abs(sums - values) <= _SLACK * abs(values))
             matches = as_sum | as_mean

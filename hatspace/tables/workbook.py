@@ -11,6 +11,7 @@ import polars as pl
 
 from hatspace import limits
 from hatspace.errors import InputError
+from hatspace.tables.formats import DAMAGED_WORKBOOK
 from hatspace.tables.header import find_header
 from hatspace.tables.numerals import DOUBTFUL_NUMBER
 from hatspace.tables.options import ReadOptions
@@ -23,6 +24,7 @@ _BEFORE_THE_CALENDAR = r"^(?:1899|1900|1904)-\d\d-\d\d \d\d:"
 
 
 def open_workbook(path: Path, options: ReadOptions, used: Collection[str] | None) -> Source:
+    """The sheet is loaded whole, as text, and then read as a text file's cells are."""
     try:
         book = fastexcel.read_excel(path)
         name, text = _choose_sheet(book, options.sheet)
@@ -31,7 +33,7 @@ def open_workbook(path: Path, options: ReadOptions, used: Collection[str] | None
         sheet = _Sheet(book, name, header.first_row)
         cells = pl.DataFrame([*map(sheet.in_full, text[header.first_row :, : header.width])])
     except fastexcel.FastExcelError as error:
-        raise InputError("The file is damaged or is no xlsx workbook. Save it again.") from error
+        raise InputError(DAMAGED_WORKBOOK) from error
 
     def rows(_: Tallies) -> Iterator[Rows]:
         for at in range(0, len(cells), _BATCH_ROWS):
@@ -79,6 +81,7 @@ class _Sheet:
         self._as = cache(lambda kind: _load(book, name, kind).to_polars()[first_row:])
 
     def in_full(self, text: pl.Series) -> pl.Series:
+        """A column's text, with the digits and the times that the library's own text drops."""
         early = text.str.contains(_BEFORE_THE_CALENDAR)
         if early.any() and not text.str.contains(r"^(?:19[1-9]|2\d\d)\d-\d\d-").any():
             # A time is stored as a share of a day, which the library shows as a date in 1899,

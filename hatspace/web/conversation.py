@@ -18,6 +18,7 @@ class Conversation:
         self._study: Study | None = None
 
     def answer(self, message: dict[str, Any]) -> bytes:
+        """A frame, as JSON. A drag's first message has `scene`, and each has `action`."""
         if "scene" in message:
             self._study = None
             self._study = self._site.studies.of(scene_from(message["scene"]))
@@ -27,10 +28,12 @@ class Conversation:
 
 
 def message_in(text: str) -> Any:
+    """The JSON of a message, which is refused past the limit on size."""
     if len(text) > limits.MESSAGE_BYTES:
         raise InputError(limits.LARGE_SCENE)
     return compact_json.loads(text)
 
 
 def refusal(error: InputError) -> bytes:
+    """The JSON that the page shows in place of a frame."""
     return compact_json.dumps({"error": str(error)})

@@ -33,7 +33,8 @@ class Guard:
         if refusal := self._refusal(scope):
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
-            return await JSONResponse({"error": refusal[1]}, refusal[0])(scope, receive, send)
+            status, cause = refusal
+            return await JSONResponse({"error": cause}, status)(scope, receive, send)
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -21,7 +21,8 @@ class Hangups:
         if scope["type"] != "websocket" and scope.get("method") != "POST":
             return await self._app(scope, receive, send)
         inbox: asyncio.Queue[Message] = asyncio.Queue(2)
-        has_begun = is_over = False
+        has_begun = False
+        is_over = False
 
         async def watched_send(message: Message) -> None:
             nonlocal has_begun, is_over
@@ -52,7 +53,8 @@ class Hangups:
             await handler
         if scope["type"] == "http" and not has_begun:
             # After a hang-up this goes nowhere, but the server expects some reply.
-            status, cause = (408, _STALLED) if has_stalled else (503, "The server is stopping.")
+            status = 408 if has_stalled else 503
+            cause = _STALLED if has_stalled else "The server is stopping."
             reply = JSONResponse({"error": cause}, status, {"connection": "close"})
             await reply(scope, receive, send)
         return None

@@ -20,6 +20,7 @@ from hatspace.web.server import create_server, tidy_prefix
 
 USUAL_PORT = 8050
 _DOCUMENTATION_ADDRESS = ("192.0.2.1", 9)
+_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -30,6 +31,7 @@ class RunningApp:
     _thread: threading.Thread = field(repr=False)
 
     def stop(self) -> None:
+        """Returns once the server has ended."""
         self._server.should_exit = True
         self._thread.join()
 
@@ -45,6 +47,10 @@ def launch(
     block: bool | None = None,
     lessons: Mapping[str, str] | None = None,
 ) -> RunningApp:
+    """In a terminal it serves until Ctrl+C, and in a notebook it shows a frame and returns.
+
+    `block` overrides that. With no `port`, it takes the usual one, or any that is free.
+    """
     listener = _listen(host, port)
     prefix = tidy_prefix(prefix)
     bound, port = listener.getsockname()[:2]
@@ -52,12 +58,10 @@ def launch(
     on_hub = notebooks.hub_prefix(port) if is_inline else None
     prefix = on_hub or prefix
     address = ipaddress.ip_address(bound)
-    own = _origin("127.0.0.1" if bound == "0.0.0.0" else "::1" if bound == "::" else bound, port)
-    room = (
-        None
-        if address.is_loopback
-        else _origin(_own_address() if address.is_unspecified else bound, port)
-    )
+    own = _origin(_LOOPBACK_OF.get(bound, bound), port)
+    room = None
+    if not address.is_loopback:
+        room = _origin(_own_address() if address.is_unspecified else bound, port)
     try:
         application = create_server(opening, prefix, [*allow_hosts], room, bool(on_hub), lessons)
     except InputError:

@@ -15,6 +15,7 @@ from hatspace.scenes.study import Study
 
 
 def write_model(study: Study, file: IO[bytes]) -> None:
+    """A zip of a Python script and the rows that it reads."""
     from hatspace.pages.diagnose.script import write_script  # Slow to import.
 
     write_script(diagnosed(study), file)

@@ -39,6 +39,7 @@ def create_server(
     prefix_is_secret: bool = False,
     lessons: Mapping[str, str] | None = None,
 ) -> FastAPI:
+    """`room_origin` and `lessons` are as in `Site`, and `prefix_is_secret` as in `Guard`."""
     prefix = tidy_prefix(prefix)
     store = Store()
     scene = example_scene()
