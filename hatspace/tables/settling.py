@@ -13,7 +13,7 @@ from hatspace.tables.decision import decide
 from hatspace.tables.evidence import Decision
 from hatspace.tables.header import find_name, find_names, matching_names
 from hatspace.tables.kinds import Kind
-from hatspace.tables.options import SKIPPED, ReadOptions
+from hatspace.tables.options import HASHED, SKIPPED, ReadOptions
 from hatspace.tables.readings import Amounts, Factor, Identifier, Reading
 from hatspace.tables.survey import Converter, Source, Survey, Tallies
 from hatspace.tables.table import Table
@@ -66,7 +66,7 @@ def read_source(source: Source, options: ReadOptions, used: Collection[str] | No
     set_aside = _set_aside(source, table, survey, wishes)
     set_aside |= dict.fromkeys(find_names(names, options.skip), SKIPPED)
     hashed = (name for name in identifiers if decisions[name].reading == Identifier())
-    set_aside |= dict.fromkeys(hashed, "it is an identifier, whose labels were not kept")
+    set_aside |= dict.fromkeys(hashed, HASHED)
     named = {match for name in used or () for match in matching_names(names, name)}
     by_default = len(used or ()) <= 1
     for name, question in _questions(decisions, survey, wishes, source):
