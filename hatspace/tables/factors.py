@@ -13,8 +13,8 @@ from hatspace.tables.readings import Factor
 _CODES_LIKE = {"NA": "[A-Z]{2,6}", "Na": "[A-Z][a-z]?", "na": "[a-z]{2}", "-": r"\++|\+/-"}
 """Spellings of a gap that may be a level, each with the company that would make it one."""
 _ANSWERS = ("true", "false", "yes", "no")
-_PAIRS = ({"yes", "no"}, {"y", "n"}, {"m", "f"})
-"""Short labels whose case tells nothing, unlike that of Aa and AA."""
+_PAIRS = ({"true", "false"}, {"yes", "no"}, {"y", "n"}, {"m", "f"})
+"""Labels whose case tells nothing, unlike that of Aa and AA."""
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e0)?")
 _COMMON = 3
 """A spelling is no slip if it occurs this often, and the rarer ones a quarter as often as the

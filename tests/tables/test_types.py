@@ -189,6 +189,7 @@ def test_a_question_names_its_cell_and_each_answer_gives_its_reading(saved, cell
         ({"a": ["1", "1,3", "2,7", "4"], "b": ["0,25"] * 4}, [1, 1.3, 2.7, 4]),
         ({"a": ["M", "F", "NA"], "b": range(3)}, ["M", "F", None]),
         ({"a": ["no", "No", "no", "yes"], "b": range(4)}, ["no", "no", "no", "yes"]),
+        ({"a": ["True"] * 4 + ["TRUE"] * 3 + ["False"], "b": range(8)}, ["True"] * 7 + ["False"]),
     ],
 )
 def test_what_the_file_settles_is_not_asked(saved, columns, values):
