@@ -17,6 +17,10 @@ class Sum:
     standard_error: float
 
     @property
+    def as_equation(self) -> str:
+        return f"{self.text} = {self.figures} s.e."
+
+    @property
     def figures(self) -> str:
         """To the second digit of the error.
 
@@ -57,9 +61,7 @@ class Outcome:
         words = f"Joint {self.statistic}."
         if self.sum is None:
             return words
-        return (
-            f"{words} Well determined, in coefficients: {self.sum.text} = {self.sum.figures} s.e."
-        )
+        return f"{words} Well determined, in coefficients: {self.sum.as_equation}"
 
     def to_dict(self) -> dict[str, Any]:
         return {

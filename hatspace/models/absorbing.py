@@ -78,7 +78,8 @@ def _grouping(table: Table, columns: tuple[str, ...], rows: Selection) -> Groupi
 
     # A scene's profile has the range of its stored rows alone.
     pieces = [part.columns[columns[0]] for part in _pieces(table, columns[0])]
-    low, high = min(piece.low for piece in pieces), max(piece.high for piece in pieces)
+    low = min(piece.low for piece in pieces)
+    high = max(piece.high for piece in pieces)
     is_whole = all(piece.exact for piece in pieces) and table.columns[columns[0]].exact
     if len(columns) == 1 and is_whole and high - low < table.rows:
         return replace(grouping, run=range(int(low), int(high) + 1))

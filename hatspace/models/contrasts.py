@@ -61,6 +61,7 @@ def fully_coded(model: Model, profiles: Profiles) -> set[tuple[str, str]]:
 def column_terms(
     name: str, profile: Profile, intercept: bool, degree: int = 1, all_levels: bool = False
 ) -> list[Term]:
+    """A factor's dummies, or a number's powers up to `degree`, about its mean if `intercept`."""
     if profile.is_text:
         return [Term(name, level) for level in profile.levels[0 if all_levels else 1 :]]
     centre = profile.centre

@@ -28,6 +28,7 @@ class Edit:
     """The sum takes the column's place. Subtracting the old values would leave rounding dust."""
 
     def applied(self, batch: Batch) -> Batch:
+        """A row in which the sum has no value keeps what it had."""
         change = encode(batch, self.terms) @ np.array(self.weights)
         if self.column in batch.columns:
             old = batch.numbers(self.column)
@@ -43,6 +44,7 @@ class EditedTable(DerivedTable):
     def derive(
         self, terms: tuple[Term, ...], selection: Selection, folds: int
     ) -> list[Summary] | None:
+        """None where the summary cannot follow: under powers, absorbed factors or new gaps."""
         (source,) = self.parts
         edit = self.edit
         is_new = edit.column not in source.columns
@@ -70,6 +72,7 @@ class EditedTable(DerivedTable):
 
 
 def edited(table: Table, edit: Edit) -> Table:
+    """A view of the table that makes the edit batch by batch. No row is copied."""
     profile = table.columns.get(edit.column) or Profile(table.rows, 0, low=-1.0, high=1.0)
     return EditedTable(
         {**table.columns, edit.column: replace(profile, exact=False)},
@@ -102,4 +105,5 @@ def in_own_units(edit: Edit) -> list[tuple[float, str]]:
     """A combined column's weights by member. The constant comes last, with an empty name."""
     *members, (constant, _) = zip(edit.weights, edit.terms, strict=True)
     constant -= sum(weight * term.shift for weight, term in members)
-    return [(weight, term.name) for weight, term in members] + [(constant, "")] * bool(constant)
+    named = [(weight, term.name) for weight, term in members]
+    return [*named, (constant, "")] if constant else named

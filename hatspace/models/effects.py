@@ -31,6 +31,7 @@ class Grouping:
 
     @property
     def count(self) -> int:
+        """The levels that it has room for, with one for gaps."""
         known = (self.labels, self.run, self.values)
         return 1 + next(len(levels) for levels in known if levels is not None)
 
@@ -44,6 +45,7 @@ class Grouping:
         return keys
 
     def codes(self, batch: Batch) -> Indices:
+        """Each row's level, from 0 to `count` − 1."""
         gap = self.count - 1
         if self.values is not None:
             return np.searchsorted(self.values, self.keys(batch))
@@ -78,6 +80,7 @@ class Effects:
     has_exact_leverages: bool
 
     def codes(self, batch: Batch) -> list[Indices]:
+        """For each factor, the level of each row."""
         return [grouping.codes(batch) for grouping in self.groupings]
 
     def take_out(self, batch: Batch, terms: Sequence[Term], columns: Array) -> None:
@@ -91,9 +94,11 @@ class Effects:
                 column[:] -= effects[at].take(levels, mode="clip")  # Twice as fast as checking.
 
     def absorbed(self, terms: Sequence[Term], target: Term) -> Absorbed:
+        """What the factors took from these terms and the target, for R² and the VIFs."""
         places = [self.terms.index(term) for term in terms]
         y = self.explained[:, self.terms.index(target)]
         return Absorbed(self.rank, self.explained[:, places], y)
 
     def lengths_of(self, terms: Sequence[Term]) -> Array:
+        """Weighted, and before any effects were taken out."""
         return self.lengths[[self.terms.index(term) for term in terms]]

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, count, product
+from itertools import combinations, product
 
 from geometry.problem import Problem
 from hatspace import limits
@@ -254,7 +254,10 @@ class Statsmodels(Dialect):
     @cached_property
     def _numpy(self) -> str:
         """A column called np would hide the module."""
-        return next(name for at in count() if (name := "np" + "_" * at) not in self.columns)
+        name = "np"
+        while name in self.columns:
+            name += "_"
+        return name
 
     def cells(self, columns: Sequence[str]) -> str:
         labels = " + ':' + ".join(f"{self._filled(name)}.astype('str')" for name in columns)

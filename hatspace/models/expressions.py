@@ -42,6 +42,7 @@ def tree_of(source: str) -> Node:
 
 
 def is_factor(node: Node) -> bool:
+    """Whether it is C(name), which makes levels of a column of numbers."""
     return node.kind == "call" and node.text == "C" and [it.kind for it in node.parts] == ["name"]
 
 

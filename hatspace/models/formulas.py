@@ -87,6 +87,7 @@ def formula_columns(text: str) -> list[str]:
 
 
 def absorbed_columns(text: str) -> list[str]:
+    """The names after the |, whose labels a reader must keep however many there are."""
     absorbed = parse_formula(text).absorbed
     return names_in(absorbed) if absorbed else []
 
@@ -124,6 +125,7 @@ class _Reader:
     """In the order in which the formula first names them."""
 
     def features(self, node: Node) -> _Features:
+        """All that a part of the formula expands to: a * b gives a, b and a:b."""
         match node.kind:
             case "sum" | "minus" | "number":
                 return self._sum(node.parts if node.kind == "sum" else (node,))
@@ -139,6 +141,7 @@ class _Reader:
                 return _merged(self.variable(node))
 
     def variable(self, node: Node) -> _Feature:
+        """The one variable that a name or a call stands for, with its degree."""
         if node.kind == "name":
             return self._one(_Variable(self._column(node)))
         if node.text in _FACTOR_CALLS and len(node.parts) == 1:

@@ -31,6 +31,7 @@ class Hypothesis:
 
 
 def read_hypothesis(plan: Plan, text: str) -> Hypothesis:
+    """From text such as "a, g" or "a + b = 1". Whether the data determine it is not checked."""
     if len(text) > limits.HYPOTHESIS_CHARACTERS:
         raise InputError(f"A hypothesis has at most {limits.HYPOTHESIS_CHARACTERS:,} characters.")
     reader = _Reader(plan, text)
@@ -65,10 +66,12 @@ class _Reader:
 
     @property
     def rest(self) -> str:
+        """The text not yet read. It moves past any spaces first."""
         self.at = len(self.text) - len(self.text[self.at :].lstrip())
         return self.text[self.at :]
 
     def accept(self, *signs: str) -> str | None:
+        """Reads the next sign if it is one of these."""
         found = _SIGN.match(self.rest)
         if found is None or (sign := _SAME_SIGN.get(found[0], found[0])) not in signs:
             return None

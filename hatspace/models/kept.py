@@ -16,6 +16,7 @@ class PerTable[Key, Value]:
         self._results: WeakKeyDictionary[Table, dict[Key, Value]] = WeakKeyDictionary()
 
     def of(self, table: Table) -> dict[Key, Value]:
+        """The table's own results, to read and to add to."""
         return self._results.setdefault(table, {})
 
 

@@ -37,6 +37,7 @@ class Model:
 
     @property
     def spans_constant(self) -> bool:
+        """Whether an intercept or absorbed factors fit the mean."""
         return self.intercept or bool(self.absorbed)
 
     def source(self, variable: str) -> str | None:
@@ -49,6 +50,7 @@ class Model:
         return dict(self.interactions).get(feature, alone)
 
     def variables_in(self, feature: str) -> tuple[str, ...]:
+        """For a:b that is a and b, and for a main effect itself alone."""
         return tuple(variable for variable, _ in self.powers(feature))
 
     def columns_in(self, feature: str) -> tuple[str, ...]:

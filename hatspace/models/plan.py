@@ -70,6 +70,7 @@ class Plan:
 
     @property
     def features(self) -> tuple[str, ...]:
+        """Main effects first, and then interactions by their order."""
         return self.model.features or ()
 
     @cached_property
@@ -104,6 +105,10 @@ class Plan:
 
 
 def plan_model(table: Table, model: Model, also_complete: Iterable[str] = ()) -> Plan:
+    """Checks the model, and makes any passes that its levels, weights and absorbed factors need.
+
+    Rows with a gap in `also_complete` are left out too, so that two models can share their rows.
+    """
     model = resolve(table, model)
     in_features = (name for feature in model.features or () for name in model.variables_in(feature))
     sources = {name: model.source(name) for name in (model.target, *in_features)}

@@ -74,6 +74,7 @@ def resolve(table: Table, model: Model) -> Model:
 
 
 def find_column(table: Table, name: str) -> str:
+    """The table's own spelling of a name. Raises if none or several match."""
     return find_name(table.columns, name)
 
 
@@ -133,6 +134,7 @@ def _check_column(name: str, profile: Profile, degree: int) -> None:
 
 
 def check_size(feature: str, model: Model, profiles: Profiles) -> None:
+    """Raises if a product or power could lie beyond what float64 can square."""
     size = sum(_log_size(profiles[name]) * degree for name, degree in model.powers(feature))
     if abs(size) > math.log(limits.LARGEST_NUMBER):
         raise InputError(
@@ -146,6 +148,7 @@ def _log_size(profile: Profile) -> float:
 
 
 def too_many_levels(name: str) -> InputError:
+    """The error for a factor past the limit, which points to absorbing it."""
     return InputError(
         f"Column {name!r} has more than {limits.LEVELS} levels, the limit. A formula can absorb "
         f"any number: end it with | {quoted(name)}."
@@ -153,4 +156,5 @@ def too_many_levels(name: str) -> InputError:
 
 
 def is_factor_variable(table: Table, name: str, source: str | None) -> bool:
+    """Whether it is a column of text, or C() of one of numbers."""
     return table.columns[name].is_text if source is None else is_factor(tree_of(source))

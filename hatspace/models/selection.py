@@ -28,10 +28,12 @@ class Selection(NamedTuple):
         return Selection(self.gaps, self.weights)
 
     def uses(self, batch: Batch) -> Mask:
+        """For each row: whether it is complete, with a weight above 0."""
         used = batch.complete(self.gaps)
         return used if self.weights is None else used & (batch.numbers(self.weights) > 0)
 
     def of(self, batch: Batch) -> Batch:
+        """The rows that are used."""
         used = self.uses(batch)
         return batch if used.all() else batch.take(used)
 
@@ -51,6 +53,7 @@ class Selection(NamedTuple):
         return columns
 
     def absorbed_leverage(self, rows: Batch) -> Array:
+        """The absorbed factors' part of each row's leverage, to which the terms' part is added."""
         if self.effects is None:
             return np.zeros(len(rows))
         return self.effects.leverages.of(self.effects.codes(rows)) * self.row_weights(rows)

@@ -31,6 +31,7 @@ class Summary:
     samples: int
 
     def columns(self, terms: Sequence[Term]) -> Array:
+        """A copy, with a column for each of these terms, in their order."""
         places = {term: at for at, term in enumerate(self.terms)}
         return self.rows[:, [places[term] for term in terms]]
 
@@ -56,6 +57,7 @@ class DerivedTable(Table):
     def derive(
         self, terms: tuple[Term, ...], selection: Selection, folds: int
     ) -> list[Summary] | None:
+        """A summary for each fold, or None if only a pass over the rows can give them."""
         raise NotImplementedError
 
 
@@ -63,12 +65,14 @@ class JoinedTable(DerivedTable):
     """A few rows that change often, followed by many that do not."""
 
     def derive(self, terms: tuple[Term, ...], selection: Selection, folds: int) -> list[Summary]:
+        """Only the few are factored again. The many keep their summary."""
         few, many = self.parts
         stored = summarise(many, terms, selection, folds, widen=True)
         return add_folds(summarise(few, terms, selection, folds), stored)
 
 
 def block_rows(width: int) -> int:
+    """How many rows of this many columns to work on at once: about 2 MB, and always tall."""
     return max(_BLOCK_ENTRIES // width, 8 * width)
 
 
@@ -110,6 +114,7 @@ def summarise(
 
 
 def add_folds(first: Iterable[Summary], second: Iterable[Summary]) -> list[Summary]:
+    """Fold by fold, the summaries of two sets of rows as one."""
     return [one + other for one, other in zip(first, second, strict=True)]
 
 

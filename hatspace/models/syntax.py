@@ -76,10 +76,12 @@ def quoted(name: str) -> str:
 
 
 def unquoted(text: str) -> str:
+    """The name inside backticks, without its escapes."""
     return re.sub(r"\\([`\\])", r"\1", text[1:-1])
 
 
 def parse_formula(text: str) -> Sides:
+    """Syntax alone: no name is looked up. One that starts with ~ has `NO_TARGET`."""
     parser = _Parser(text)
     if not any(token[:2] == ("sign", "~") for token in parser.tokens):
         raise InputError("A formula has a ~ after its target, as in y ~ a + b.")
@@ -92,6 +94,7 @@ def parse_formula(text: str) -> Sides:
 
 
 def parse_expression(text: str) -> Node:
+    """One side of a formula, such as a variable's source."""
     parser = _Parser(text)
     node = parser.sum()
     parser.expect("")
@@ -99,6 +102,7 @@ def parse_expression(text: str) -> Node:
 
 
 def names_in(node: Node) -> list[str]:
+    """Its columns, each once, in the order in which they appear. Functions are not counted."""
     if node.kind == "name":
         return [node.text]
     return list(dict.fromkeys(name for part in node.parts for name in names_in(part)))
@@ -124,6 +128,7 @@ class _Parser:
         return self.tokens[self.place]
 
     def accept(self, *signs: str) -> Token | None:
+        """Reads the next token if it is one of these signs."""
         token = self.next
         if token.kind != "sign" or token.text not in signs:
             return None
@@ -131,6 +136,7 @@ class _Parser:
         return token
 
     def expect(self, sign: str) -> None:
+        """Reads this sign, or raises. The empty sign is the end of the text."""
         if self.accept(sign):
             return
         token = self.next
@@ -142,6 +148,7 @@ class _Parser:
         raise self._stray(token)
 
     def sum(self) -> Node:
+        """a + b - c"""
         self.accept("+")
         parts = [self.product()]
         while sign := self.accept("+", "-"):
@@ -150,6 +157,7 @@ class _Parser:
         return parts[0] if len(parts) == 1 else Node("sum", parts[0].at, parts=(*parts,))
 
     def product(self) -> Node:
+        """a * b or a / b"""
         depth = self.depth
         node = self.interaction()
         while sign := self.accept("*", "/"):
@@ -159,6 +167,7 @@ class _Parser:
         return node
 
     def interaction(self) -> Node:
+        """a:b"""
         node = self.power()
         while sign := self.accept(":"):
             self._descend()
@@ -166,6 +175,7 @@ class _Parser:
         return node
 
     def power(self) -> Node:
+        """a^b or -a"""
         if sign := self.accept("-"):
             self._descend()
             return Node("minus", sign.at, parts=(self.power(),))
@@ -176,6 +186,7 @@ class _Parser:
         return node
 
     def atom(self) -> Node:
+        """A number, a name, a call, or a sum in brackets."""
         token = self.next
         self.place += 1
         if token.kind == "number":

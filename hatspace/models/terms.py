@@ -38,10 +38,12 @@ class Term(NamedTuple):
 
     @property
     def factors(self) -> tuple[Term, ...]:
+        """What it multiplies: an interaction's parts, or else itself alone."""
         return self.parts or (self,)
 
     @property
     def is_number(self) -> bool:
+        """Whether it is neither the intercept nor a main effect's dummy."""
         return self.column is not None and self.level is None
 
     @property
@@ -66,6 +68,7 @@ class Term(NamedTuple):
 
     @property
     def name(self) -> str:
+        """Such as x^2, town[Bath] or educ:female. `Plan.names` makes them distinct."""
         if self.parts:
             return ":".join(part.name for part in self.parts)
         if self.column is None:

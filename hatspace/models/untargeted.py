@@ -13,6 +13,7 @@ NO_TARGET = ""
 
 
 def without_target(table: Table) -> Table:
+    """A view of the table with a column of zeros called `NO_TARGET`."""
     return replace(
         table,
         columns=table.columns | {NO_TARGET: Profile(table.rows, 0, low=0.0, high=0.0)},

@@ -34,6 +34,7 @@ class _Faults:
 
     @classmethod
     def of(cls, batch: Batch, faulty: Mask) -> _Faults:
+        """From a mask over the batch's rows."""
         rows = batch.rows[faulty]
         return cls(len(rows), (*rows[:_ROWS_NAMED].tolist(),))
 
@@ -73,6 +74,7 @@ def with_gap_level(profile: Profile) -> Profile:
 
 
 def no_complete_row(gaps: frozenset[str]) -> InputError:
+    """The error for when the gaps in these columns leave no row."""
     return InputError(
         f"No row is complete: each lacks a value in {listed(map(repr, sorted(gaps)))}. "
         "Leave the emptiest of them out."
@@ -80,6 +82,7 @@ def no_complete_row(gaps: frozenset[str]) -> InputError:
 
 
 def select_rows(table: Table, gaps: frozenset[str], weights: str | None) -> Selection:
+    """With weights it takes a pass, to find their mean and to refuse negative ones."""
     if weights is None:
         return Selection(gaps)
     profile, negative = _weighed(table, gaps, weights)

@@ -10,7 +10,7 @@ import numpy as np
 
 from hatspace import compact_json, limits, progress
 from hatspace.errors import InputError, NoRoomError
-from hatspace.scenes.links import VERSION, require_known_version
+from hatspace.scenes.links import require_known_version, version_of
 from hatspace.scenes.scene import Data, Rest, Scene, plain_scene, scene_from
 from hatspace.scenes.store import Store
 from hatspace.scenes.tables import stored_rows
@@ -28,7 +28,7 @@ def save_scene(scene: Scene, store: Store, file: IO[bytes]) -> None:
     profiles = rest.columns if rest else {}
     levels = {name: profile.levels for name, profile in profiles.items() if profile.is_text}
     record = {
-        "version": VERSION,
+        "version": version_of(scene),
         "scene": plain_scene(scene.with_data(rest=None)),
         "levels": levels,
     }

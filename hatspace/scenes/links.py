@@ -8,8 +8,18 @@ from hatspace import compact_json, limits
 from hatspace.errors import InputError
 from hatspace.scenes.scene import Scene, plain_scene, scene_from
 
-VERSION = 1
+VERSION = 2
 _DAMAGED = "The link is damaged, perhaps cut short when it was copied. Ask for it again."
+
+
+def version_of(scene: Scene) -> int:
+    """The oldest format that holds its models. A reader of 1 would fit them without weights."""
+    models = [scene.model, scene.baseline.model] if scene.baseline else [scene.model]
+    is_new = any(
+        each.variables or each.interactions or each.absorbed or each.weights or each.gaps_as_level
+        for each in models
+    )
+    return 2 if is_new else 1
 
 
 def link_of(scene: Scene) -> str | None:
@@ -17,7 +27,7 @@ def link_of(scene: Scene) -> str | None:
     if scene.data.private or scene.data.rest is not None:
         return None
     packed = zlib.compress(compact_json.dumps(plain_scene(scene)), 9)
-    link = f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
+    link = f"{version_of(scene)}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
     return link if len(link) <= limits.LINK_CHARACTERS else None
 
 

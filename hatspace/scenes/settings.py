@@ -88,7 +88,11 @@ def set_weights(study: Study, value: str) -> Scene:
 
 
 def toggle_gaps_as_level(study: Study) -> Scene:
-    value = not study.model.gaps_as_level
+    """If the features were never chosen, factors that are mostly gaps come and go with it."""
+    scene = study.scene
+    value = not scene.model.gaps_as_level
+    if scene.model.features is None and scene.baseline is None:
+        return _holding(scene, replace(scene.model, gaps_as_level=value))
     return _with_both_models(study, lambda model: replace(model, gaps_as_level=value))
 
 

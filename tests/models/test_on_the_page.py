@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+import hatspace
+from hatspace.diagnosis import document
 from hatspace.errors import InputError
 from hatspace.models.exporting import Statsmodels
 from hatspace.pages.diagnose import page as diagnose_page
@@ -182,3 +184,20 @@ def test_the_script_and_the_export_give_the_page_s_coefficients(formula, weights
         exec(export.call, scope := {"data": survey(400, gaps=True)})
         for value in study.coefficients:
             assert np.isclose(scope["fit"].params, value, rtol=1e-6, atol=0).any()
+
+
+def test_gaps_as_a_level_bring_in_the_features_that_python_has():
+    frame = survey().assign(pool=lambda rows: rows.h.where(rows.a > 4))
+    study = after(study_of(frame), "toggle_gaps_as_level")
+    assert "pool" in study.plan.features
+    assert study.report.formula == hatspace.diagnose(frame, "y", gaps_as_level=True).formula
+
+
+@pytest.mark.parametrize(("name", "is_folded"), [("near", False), ("near " * 12 + "a", True)])
+def test_a_long_well_determined_sum_is_folded_away(name, is_folded):
+    frame = survey()[["a", "b", "y"]]
+    frame[name] = frame.a + frame.pop("b") / 50
+    (finding,) = study_of(frame).report.findings
+    described = document.finding(finding)
+    assert finding.joint.sum.as_equation in "".join(described.itertext())
+    assert (described.find(".//details") is not None) == is_folded

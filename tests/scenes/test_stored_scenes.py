@@ -45,6 +45,23 @@ def test_a_version_1_file_opens_whole():
     assert study.problem.best.coefficients == pytest.approx([1, 2, 5])
 
 
+def test_a_version_2_link_opens_whole():
+    study = Study(scene_from_link((STORED / "v2-link.txt").read_text().strip()), Store())
+    assert study.report.formula == "log(y) ~ x + z + x:z | firm"
+    assert study.model.weights == "w"
+    assert study.problem.best.coefficients == pytest.approx([1, 0, 2], abs=1e-9)
+
+
+def test_only_a_model_that_needs_version_2_gets_it():
+    study = example("two-features")
+    first, second = study.plan.features
+    assert link_of(study.scene).startswith("1.")
+    crossed = after(study, "set_formula", value=f"{study.model.target} ~ `{first}` * `{second}`")
+    for each in (crossed, after(crossed, "drop", columns=crossed.plan.features[-1:])):
+        assert link_of(each.scene).startswith("2.")
+        assert scene_from_link(link_of(each.scene)) == each.scene
+
+
 def test_a_link_holds_the_whole_scene():
     study = after(
         after(example("two-features"), "drag_y", to=[0.2, 0.1, 0.4]), "set_guess", value=True
@@ -84,7 +101,7 @@ def packed(content):
         (packed(b'{"data": 3}'), "damaged: data"),
         (packed(b" " * 5_000_000), "damaged"),
         ("1." + "a" * limits.LINK_CHARACTERS, "limit"),
-        ("2.abc", "newer"),
+        ("3.abc", "newer"),
     ],
     ids=range(6),
 )
@@ -95,7 +112,7 @@ def test_a_bad_link_says_what_is_wrong(link, cause):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [('{"version": 2}', "newer"), ("[", "damaged"), (" " * 5_000_000, "more than")],
+    [('{"version": 3}', "newer"), ("[", "damaged"), (" " * 5_000_000, "more than")],
     ids=range(3),
 )
 def test_a_bad_file_says_what_is_wrong(tmp_path, content, cause):

@@ -50,6 +50,7 @@ class Comparison:
         return [line for line in shown if set(line[1:]) != {number(None)}]
 
     def summary(self) -> list[Element]:
+        """The headline figures and the remarks, without the table of terms."""
         changes = (
             tag("p", tag("span", label, class_="quiet"), tag("b", f"{before} → {after}"))
             for label, before, after in self.headlines
@@ -62,6 +63,7 @@ class Comparison:
         ]
 
     def described(self) -> list[Element]:
+        """The summary, the table of terms, and the findings that the remedy ended."""
         return [
             *self.summary(),
             document.listing(self.listing),
@@ -80,6 +82,7 @@ def diagnosed(study: Study) -> Study:
 
 
 def compare(after: Study) -> Comparison | None:
+    """Against the model before the first remedy. None if no remedy is in use."""
     scene = after.scene
     model = scene.baseline.model if scene.baseline else after.plan.model
     if model == after.plan.model and scene.method.name not in SHRINKING:
@@ -88,6 +91,7 @@ def compare(after: Study) -> Comparison | None:
 
 
 def side_by_side(before: Study, after: Study) -> Comparison:
+    """Held-out errors are taken on the rows that both models can use."""
     studies = (before, after)
     estimates = [linear_estimates(study.problem, study.fit) for study in studies]
     gaps = before.plan.gaps | after.plan.gaps

@@ -10,6 +10,7 @@ from hatspace.scenes.study import Study
 
 
 def export_card(study: Study) -> list[Component]:
+    """Code for each program that fits the model by least squares, with its remedied features."""
     parts: list[Component] = [html.H3("Take the model with you")]
     for title, dialect in (("statsmodels", Statsmodels), ("R", R)):
         call = dialect(

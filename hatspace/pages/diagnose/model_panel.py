@@ -19,6 +19,7 @@ _DEGREES = [(k, "linear" if k == 1 else f"degree {k}") for k in range(1, limits.
 
 
 def model_panel(study: Study, is_published: bool = False) -> list[Component]:
+    """The formula and the tick boxes, both from one model. It needs no fit, so it always shows."""
     model = study.model
     names = list(study.table.columns)
     labels = dict(zip(names, distinct_labels(names, 24), strict=True))
@@ -99,6 +100,7 @@ def _rare_choices(study: Study, labels: dict[str, str]) -> Component:
 
 
 def target_choice(study: Study, place: str) -> Component:
+    """A dropdown of the numbers and the two-level factors. `place` tells its copies apart."""
     columns = study.table.columns
     names = [
         name for name in columns if _is_own_number(study, name) or len(columns[name].levels) == 2

@@ -26,6 +26,7 @@ class Offer:
 
 
 def offers(study: Study, report: Report, finding: Finding) -> list[Offer]:
+    """The 3D picture, and then whichever of Drop, components and Combine suit the finding."""
     pair = [report.plan.names[term] for term in pair_of(report, finding)]
     found = [Offer("See in 3D", {"type": "set_pair", "terms": pair})]
     if drops := finding.drops:

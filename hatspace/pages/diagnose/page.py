@@ -50,6 +50,7 @@ _BLANK: Shown = {
 
 
 def register(app: Dash, site: Site) -> Component:
+    """Adds the page's callbacks, and returns the holder that its first visit fills."""
     renders(app, site, "diagnose-view", render, _BLANK, "findings.children")
     # The rows alone take a pass over the table, so they follow the rest, and share its report.
     app.clientside_callback(
@@ -83,6 +84,7 @@ def render(view: View) -> Shown:
 
 
 def render_rows(view: View) -> Shown:
+    """Leverage and Cook's distance, apart from the rest since they take a pass over the table."""
     rows = notable_rows_listing(view.study.report.with_rows())
     return {"rows.children": Markup(*document.titled(rows))}
 
@@ -149,6 +151,8 @@ def _finding(study: Study, finding: Finding, place: str) -> Component:
 
 
 def body() -> Component:
+    """The empty cards and graphs, whose ids `render` fills."""
+
     def card(*children: Component, id: str | None = None) -> Component:
         section = html.Section(list(children) or None, className="card")
         return html.Section(id=id, className="card") if id else section

@@ -17,6 +17,7 @@ _LIMITS = (2.5, 5.0, 10.0, 20.0, 100.0)
 
 
 def pruning_panel(study: Study) -> list[Component]:
+    """Empty until Prune is opened."""
     if (pruning := study.scene.view.pruning) is None:
         return []
     return [html.Div([_settings(study, pruning), *_outcome(study, pruning)], className="pruning")]

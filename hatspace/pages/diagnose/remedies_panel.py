@@ -12,6 +12,7 @@ from hatspace.wording import distinct_labels
 
 
 def remedies_panel(study: Study) -> list[Component]:
+    """The switches, a chip for each feature that was dropped or combined, and Prune."""
     scene = study.scene
     problem = study.problem
     most = problem.span.rank - problem.has_intercept

@@ -26,7 +26,7 @@ def shake_view(study: Study, report: Report, palette: Palette) -> tuple[str, Fig
     fit = study.fit
     names = study.plan.names
     known = np.flatnonzero(problem.span.determined).tolist()
-    offered = [study.pair] * bool(study.scene.view.pair)
+    offered = [study.pair] if study.scene.view.pair else []
     offered += [*(pair_of(report, finding) for finding in report.findings), study.pair, known[-2:]]
     pair = next((pair for pair in offered if len(pair) == 2 and {*pair} <= {*known}), None)
     if pair is None or not problem.noise:

@@ -15,6 +15,7 @@ _UNSHRUNK = (
 
 
 def write_report(study: Study, file: IO[bytes]) -> None:
+    """As UTF-8 HTML, with the before and after of any remedy."""
     comparison = compare(diagnosed(study))
     remedies = comparison.described() if comparison else []
     if study.scene.method.name in SHRINKING:

@@ -33,6 +33,7 @@ _TAIL = """for name, value, determined in zip(terms, fit.coefficients, fit.deter
 
 
 def write_script(study: Study, file: IO[bytes]) -> None:
+    """A zip of model.py and data.parquet, which holds only the rows and columns in use."""
     plan = study.plan
     members = (member for _, group in plan.model.combined for member in group)
     wanted = dict.fromkeys((*members, *plan.columns))

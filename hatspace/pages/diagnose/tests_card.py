@@ -11,6 +11,7 @@ _HINT = "Name features that are all zero, as in a, b. Or give equations, as in a
 
 
 def tests_card(study: Study) -> list[Component]:
+    """A refused hypothesis stays in the box, above the reason, so that it can be mended."""
     refused = study.refused_tests
     box = typed_text("Hypothesis", {"type": "add_test"}, next(reversed(refused), ""), rows=1)
     return [
