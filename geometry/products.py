@@ -47,7 +47,7 @@ def likely_products(sample: Array, numeric: Indices, firsts: Indices) -> list[Pr
         powers = np.vander(raw, _POWERS.stop, increasing=True)[:, _POWERS.start :]
         products = np.hstack([unit * parent[:, None], powers])
         products -= products.mean(axis=0)
-        products /= nonzero(column_lengths(products))
+        products *= 1 / nonzero(column_lengths(products))
 
         # Take the first parent out of everything, and the second out of its own product.
         seconds = _directions(unit - np.outer(parent, parent @ unit))
@@ -114,9 +114,10 @@ def _share_missed(pair: Array) -> float:
 
 
 def _directions(columns: Array) -> Array:
-    """At unit length. Columns that were no longer than 1, and are now only rounding, become 0."""
+    """At unit length, in place. Those once no longer than 1, and now only rounding, become 0."""
     lengths = column_lengths(columns)
-    return columns * (1 / np.where(lengths > 1e-11, lengths, np.inf))
+    columns *= 1 / np.where(lengths > 1e-11, lengths, np.inf)
+    return columns
 
 
 def _multiple(sample: Array, product: Product) -> float | None:

@@ -10,6 +10,8 @@ GRAM_LIMIT = 1e6
 """Up to this condition number, XᵀX keeps enough digits to certify full rank and be refined."""
 _ONE_PASS_LIMIT = 30.0
 _ORTHONORMAL_AT_ONCE = 5.0
+_OVERLAPPING = 0.1
+"""A column overlaps those before it if they leave less than this share of its squares."""
 _SMALL_ENTRIES = 20_000
 _LEAF_ROWS = 2048
 _PANEL = 32
@@ -88,11 +90,27 @@ def cholesky_qr(matrix: Array) -> tuple[Array, Array] | None:
 
 def triangular_factor(matrix: Array) -> Array:
     """R about as accurate as Householder's, by the fastest route that the conditioning allows."""
-    if matrix.size > _SMALL_ENTRIES:
-        first, condition = gram_factor(matrix.T @ matrix)
-        if condition <= _ONE_PASS_LIMIT:
-            return first
-        if condition <= GRAM_LIMIT:
-            nearly_orthonormal = matrix @ triangular_inverse(first)
-            return np.linalg.cholesky(nearly_orthonormal.T @ nearly_orthonormal).T @ first
-    return householder_factor(matrix)
+    if matrix.size <= _SMALL_ENTRIES:
+        return householder_factor(matrix)
+    gram = matrix.T @ matrix
+    first, condition = gram_factor(gram)
+    if condition <= _ONE_PASS_LIMIT:
+        return first
+    if condition > GRAM_LIMIT:
+        return householder_factor(matrix)
+    inverse = triangular_inverse(first)
+    overlapping = np.flatnonzero(np.diag(first) ** 2 < _OVERLAPPING * np.diag(gram))
+    if 0 < len(overlapping) <= len(gram) // 4:
+        # A second pass over these columns alone, each less its fit on those before it.
+        change = np.eye(len(gram))
+        change[:, overlapping] = inverse[:, overlapping]
+        residuals = change[:, overlapping].T @ matrix.T
+        products = residuals @ matrix
+        products[:, overlapping] = residuals @ residuals.T
+        gram[overlapping] = products
+        gram[:, overlapping] = products.T
+        second, condition_left = gram_factor(gram)
+        if condition_left**2 <= condition:  # Cholesky then loses no more than Householder would.
+            return second @ triangular_inverse(change)
+    nearly_orthonormal = matrix @ inverse
+    return np.linalg.cholesky(nearly_orthonormal.T @ nearly_orthonormal).T @ first

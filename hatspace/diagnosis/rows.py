@@ -105,7 +105,8 @@ def _blocks(batch: Batch, plan: Plan) -> Iterator[Batch]:
 
 def _largest(rows: Array | Indices, leverage: Array, distance: Array) -> Indices:
     # Many rows may have leverage 1, and the earliest are shown however the table was split.
-    leverage = leverage + (leverage == 1) / rows
+    if leverage.max(initial=0) == 1:
+        leverage = leverage + (leverage == 1) / rows
     count = min(_ROWS_SHOWN, len(leverage))
     tops = [np.argpartition(-values, count - 1)[:count] for values in (leverage, distance) if count]
     if not tops:

@@ -46,8 +46,9 @@ def find_broken_rules(case: Case, terms: list[int]) -> list[BrokenRule]:
     if len(terms) < 2 or _needs_no_row(case, case.rows.first(chosen)):
         return []
     rows = case.rows.sample(chosen, case.columns.samples)
-    rows = rows[~_possible_breaks(case, rows)[0]]
-    if len(rows) < len(terms) + 5:
+    outlying, is_full_rank = _possible_breaks(case, rows)
+    rows = rows[~outlying]
+    if is_full_rank or len(rows) < len(terms) + 5:
         return []
     shifts = np.array([term.shift for term in chosen])
     offsets = np.append(case.problem.design.coding.rounding, abs(case.plan.target.shift))[terms]

@@ -56,6 +56,9 @@ class Rows:
         multipliers = _odd_multipliers(len(terms))
 
         def hashes(batch: Batch) -> set[int]:
+            # One column of measurements usually has enough different values by itself.
+            if len(np.unique(encode(batch.take(slice(2 * most)), terms[-1:]))) >= most:
+                return set(range(most))
             found: set[int] = set()
             for block in batch.split(block_rows(len(terms))):
                 bits = (encode(block, terms) + 0.0).view(np.uint64)  # Adding 0 turns −0 into 0.
