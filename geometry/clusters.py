@@ -61,7 +61,9 @@ def leaf_order(distances: Array) -> Indices:
     for _ in range(len(distances) - 1):
         kept, gone = sorted(np.unravel_index(np.argmin(apart), apart.shape))
         sizes = [len(clusters[at].members) for at in (kept, gone)]
-        apart[kept] = apart[:, kept] = np.average(apart[[kept, gone]], axis=0, weights=sizes)
+        apart[kept] = apart[:, kept] = (sizes[0] * apart[kept] + sizes[1] * apart[gone]) / sum(
+            sizes
+        )
         apart[gone] = apart[:, gone] = np.inf
         clusters[kept] = _joined(clusters[kept], clusters[gone], distances)
     whole = clusters[0]
@@ -73,8 +75,10 @@ def _joined(left: _Cluster, right: _Cluster, distances: Array) -> _Cluster:
     steps = distances[np.ix_(left.members, right.members)]
     across = _shortest_chain(_shortest_chain(left.lengths, steps), right.lengths)
     # A walk cannot end in the half where it began.
-    barred = [np.full_like(half.lengths, np.inf) for half in (left, right)]
-    lengths = np.block([[barred[0], across], [across.T, barred[1]]])
+    split = len(across)
+    lengths = np.full((sum(across.shape),) * 2, np.inf)
+    lengths[:split, split:] = across
+    lengths[split:, :split] = across.T
     return _Cluster(left.members + right.members, lengths, (left, right))
 
 

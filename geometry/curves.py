@@ -1,13 +1,13 @@
 """One column as a well-known function of another or of a sum, whatever the units of each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from geometry.columns import regress
 from geometry.rounding import FIVE_DIGITS, rounding_steps
-from solvers.arrays import Array, Mask, column_lengths
+from solvers.arrays import Array, Mask, column_lengths, nonzero
 
 Shape = Literal["linear", "log", "sqrt", "cbrt", "reciprocal", "asinh", "logit"]
 
@@ -88,16 +88,28 @@ def undone_columns(rows: Array, undo: Callable[[Array], Array]) -> Array:
     return np.column_stack([np.ones(len(rows)), rows[:, :-1], undone])
 
 
-def summands(columns: Array) -> list[int] | None:
-    """Which of `undone_columns`, after the constant, sum to the last. None if rows cannot say."""
-    if len(np.unique(columns[:, -1])) < columns.shape[1] + _FEWEST_TO_SHIFT:
-        return None
-    varying = columns[:, 1:] - columns[:, 1:].mean(axis=0)
-    weights, miss = regress(varying[:, :-1], varying[:, -1])
-    *lengths, spread = column_lengths(varying)
-    if miss > spread / 100:
-        return []
-    return np.flatnonzero(np.abs(weights) * lengths > 3 * miss + 1e-6 * spread).tolist()
+def summands(rows: Array, undos: Sequence[Callable[[Array], Array]]) -> list[list[int] | None]:
+    """For each way to undo a transform of the last column, the other columns that then sum to it.
+
+    None where these rows cannot say.
+    """
+    features = rows[:, :-1] - rows[:, :-1].mean(axis=0)
+    features /= nonzero(column_lengths(features))
+    totals = np.column_stack([undone_columns(rows[:, -1:], undo)[:, -1] for undo in undos])
+    varying = totals - totals.mean(axis=0)
+    weights = np.linalg.lstsq(features, varying, rcond=1e-15)[0]
+    misses = column_lengths(varying - features @ weights)
+    spreads = column_lengths(varying)
+
+    def parts(at: int) -> list[int] | None:
+        if len(np.unique(totals[:, at])) <= rows.shape[1] + _FEWEST_TO_SHIFT:
+            return None
+        if misses[at] > spreads[at] / 100:
+            return []
+        least = 3 * misses[at] + 1e-6 * spreads[at]
+        return np.flatnonzero(np.abs(weights[:, at]) > least).tolist()
+
+    return [parts(at) for at in range(len(undos))]
 
 
 def is_sum(factor: Array, y: Array, undo: Callable[[Array], Array], rows: int) -> bool:

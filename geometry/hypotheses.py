@@ -44,8 +44,8 @@ def has_noise(problem: Problem) -> bool:
 
 def joint_test(problem: Problem, terms: list[int]) -> FTest | None:
     """Against the model without these whole features. None if that fits the same."""
-    df = problem.added_by(terms).shape[1]
-    return _f_test(problem, problem.loss_without(terms), df) if df else None
+    added = problem.added_by(terms)
+    return _f_test(problem, problem.squares_along(added), added.shape[1]) if added.size else None
 
 
 def linear_test(problem: Problem, weights: Array, values: Array) -> FTest:

@@ -41,25 +41,28 @@ class RowMeter:
         return ((y - rows @ self.working) / (self.noise * gap)) ** 2 * leverage / self.rank
 
 
-def worst_inflation_without(
-    problem: Problem, row: Array, leverage: float, terms: Mask, weight: float = 1.0
-) -> float:
-    """The largest VIF among `terms` once this row is left out, by Sherman–Morrison."""
-    if leverage == 1:
-        return np.inf
+def worst_inflations_without(
+    problem: Problem, rows: Array, leverage: Array, weights: Array, terms: Mask
+) -> Array:
+    """For each of these working rows, the largest VIF among `terms` once it alone is left out.
+
+    It follows from the Sherman–Morrison formula, and is infinite at leverage 1.
+    """
+    worst = np.full(len(rows), np.inf)
+    can_go = leverage < 1
+    rows = rows[can_go]
+    weights = weights[can_go, None]
     samples = problem.design.samples
-    whitened = row @ problem.span.whitener
-    variances = column_lengths(problem.spread.T) ** 2 + (problem.spread @ whitened) ** 2 / (
-        1 - leverage
-    )
+    pulls = rows @ problem.span.whitener @ problem.spread.T
+    variances = column_lengths(problem.spread.T) ** 2 + pulls**2 / (1 - leverage[can_go, None])
     if problem.has_intercept:
         mean = problem.ones @ problem.design.working() / samples
-        row = (row - weight**0.5 * mean) * np.sqrt(samples / (samples - weight))
-        row[problem.design.coding.intercept] = 0.0
-    squares = (
-        column_lengths(problem.varying_terms) ** 2 - (row @ problem.design.coding.to_working) ** 2
-    )
-    return float((variances * squares)[terms].max(initial=1.0))
+        rows = (rows - weights**0.5 * mean) * np.sqrt(samples / (samples - weights))
+        rows[:, problem.design.coding.intercept] = 0.0
+    own_squares = (rows @ problem.design.coding.to_working) ** 2
+    squares = column_lengths(problem.varying_terms) ** 2 - own_squares
+    worst[can_go] = (variances * squares)[:, terms].max(axis=1, initial=1.0)
+    return worst
 
 
 def outlying_rows(rows: Array, least: float, most: int) -> tuple[Mask, bool]:

@@ -169,7 +169,11 @@ class Problem:
 
     def loss_without(self, terms: list[int]) -> float:
         """The rise in the residual sum of squares without these terms, which are whole features."""
-        return float(np.sum((self._whitened_y @ self.added_by(terms)) ** 2))
+        return self.squares_along(self.added_by(terms))
+
+    def squares_along(self, axes: Array) -> float:
+        """The sum of squares of y on orthonormal columns, given in the whitener's axes."""
+        return float(np.sum((self._whitened_y @ axes) ** 2))
 
     @cached_property
     def _whitened_y(self) -> Array:

@@ -39,6 +39,8 @@ def gram_factor(gram: Array) -> tuple[Array, float]:
 
 def triangular_inverse(upper: Array) -> Array:
     """By back substitution in panels, since numpy's `inv` would work through the zeros too."""
+    if len(upper) <= _PANEL:
+        return np.linalg.inv(upper)
     inverse = np.eye(len(upper))
     for start in reversed(range(0, len(upper), _PANEL)):
         end = start + _PANEL

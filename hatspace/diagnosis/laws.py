@@ -82,12 +82,12 @@ def sum_law(case: Case, features: list[str]) -> Finding | None:
     if not 1 < len(terms) <= _MOST_COLUMNS or case.columns.is_flag(TARGET):
         return None
     plain = [case.terms[term]._replace(shift=0.0) for term in (*terms, TARGET)]
-    first = case.rows.first(plain)
-    for name, undo in _UNDONE.items():
-        if summands(undone_columns(first, undo)) == []:
+    in_first_rows = summands(case.rows.first(plain), list(_UNDONE.values()))
+    for (name, undo), parts in zip(_UNDONE.items(), in_first_rows, strict=True):
+        if parts == []:
             continue
         sample = case.sample([*terms, TARGET])
-        used = summands(undone_columns(sample, undo)) or []
+        used = summands(sample, [undo])[0] or []
         if not 1 < len(used) <= _MOST_FACTORS:
             continue
         make = partial(undone_columns, undo=undo)

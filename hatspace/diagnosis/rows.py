@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geometry.columns import settled
-from geometry.influence import RowMeter, worst_inflation_without
+from geometry.influence import RowMeter, worst_inflations_without
 from geometry.overlap import ALARM
 from geometry.problem import Problem
 from hatspace.models.plan import Plan
@@ -46,6 +46,7 @@ def notable_rows(
             found.append(np.column_stack([*figures, working[top]]))
         return found
 
+    # Its columns: row number, leverage, Cook's distance, weight, and then the working row.
     kept = np.zeros((0, 4 + len(plan.terms)))
     for found in table.map(candidates, "Weighing rows"):
         kept = np.vstack([kept, *found])
@@ -56,10 +57,10 @@ def notable_rows(
     worst = inflation[judged].max(initial=1.0)
     usual = problem.rank / problem.design.samples
     notable = []
-    for row, leverage, distance, weight, *working in sorted(
-        kept.tolist(), key=lambda row: (-settled(row[1]), row[0])
-    ):
-        without = worst_inflation_without(problem, np.array(working), leverage, judged, weight)
+    withouts = worst_inflations_without(problem, kept[:, 4:], kept[:, 1], kept[:, 3], judged)
+    figures = np.column_stack([kept[:, :3], withouts]).tolist()
+    figures.sort(key=lambda row: (-settled(row[1]), row[0]))
+    for row, leverage, distance, without in figures:
         change = f"without it the worst VIF goes from {number(worst, 3)} to {number(without, 3)}."
         remark = ""
         if leverage == 1:
