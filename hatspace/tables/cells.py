@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,10 @@ class Typed:
     values: Array
     unit: Unit | None = None
     unknown_type: str | None = None
+
+    @cached_property
+    def infinite_rows(self) -> Indices:
+        return np.flatnonzero(np.isinf(self.values))
 
     def __len__(self) -> int:
         return len(self.values)

@@ -154,7 +154,8 @@ class _File:
     ) -> pl.DataFrame | None:
         """Settled columns go straight to numbers, which is three times as fast as through text.
 
-        A block that holds something new stays text. None if a row is too long.
+        A block that holds something new stays text, or just the columns in doubt if it is only a
+        number's size that is new. None if a row is too long.
         """
         types: list[type[pl.DataType]] = [pl.String] * width
         gaps: dict[str, str] = {}
@@ -175,6 +176,10 @@ class _File:
             cells = self._parse(block, types, gaps=gaps)
             if not self._hides_doubt(block, cells, watched):
                 return cells
+            for at in watched:
+                types[at] = pl.String
+                gaps.pop(f"column_{at}", None)
+            return self._parse(block, types, gaps=gaps)
         with suppress(pl.exceptions.PolarsError):
             return self._parse(block, [pl.String] * width)
         return None

@@ -35,8 +35,9 @@ class Amounts:
     def read(self, cells: Cells) -> Array:
         """One number for each row, or NaN. Dates and durations are in days."""
         if isinstance(cells, Typed):
-            infinite = np.isinf(cells.values)
-            return np.where(infinite, np.nan, cells.values) if infinite.any() else cells.values
+            if not len(cells.infinite_rows):
+                return cells.values
+            return np.where(np.isinf(cells.values), np.nan, cells.values)
         shapes = cells.shapes
         divisors = [
             self.divisors.get(shape.unit, 1) if self.takes(shape) else np.nan for shape in shapes

@@ -158,7 +158,7 @@ class Tally:
 def _typed_tally(cells: Typed, lines: Indices) -> Tally:
     counts = Counter({Shape(Kind.TYPED): len(cells.values)})
     examples = {}
-    if len(rows := np.flatnonzero(np.isinf(cells.values))):
+    if len(rows := cells.infinite_rows):
         infinite = Shape(Kind.EXCUSE, plain=True)
         counts[infinite] = len(rows)
         examples[infinite] = [Cell(int(lines[at]), str(cells.values[at])) for at in rows[:EXAMPLES]]
