@@ -45,7 +45,9 @@ def register(app: Dash) -> None:
 
 def body(is_published: bool) -> list[Component]:
     # assets/js/upload.js streams the chosen file, which dcc.Upload would hold as base64.
-    picker = dcc.Upload(html.Span("Open a file", className="button main"), id="file")
+    # The label names its input for screen readers, and passes clicks on to it.
+    face = html.Span("Open a file", className="button main")
+    picker = html.Label(dcc.Upload(face, id="file", disable_click=True))
     pasted = dcc.Textarea(id="pasted", rows=3, placeholder="Or paste cells, or type:\nx, y\n1, 2")
     label = html.Span("A table, pasted or typed", className="unseen")
     examples = [
