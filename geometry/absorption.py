@@ -151,16 +151,16 @@ class Absorption:
         from scipy import sparse
 
         def table(row: int, column: int) -> Any:
-            """A pair of levels may have several entries. Products add them up, without a sort."""
+            """In a panel most rows repeat a pair of levels, and CSR adds those up once."""
             if row == column:
                 return sparse.diags_array(self.totals[row], format="csr")
             places = (self.codes[row], self.codes[column])
-            return sparse.coo_array((self.weights, places), (self.counts[row], self.counts[column]))
+            return sparse.csr_array((self.weights, places), (self.counts[row], self.counts[column]))
 
         blocks = [[table(row, column) for column in along] for row in down]
         if len(down) == len(along) == 1:
             return blocks[0][0]
-        return sparse.block_array(blocks, format="csr" if down == along else "coo")
+        return sparse.block_array(blocks, format="csr")
 
     def _dense_table(self, down: int, along: int) -> Array:
         if down == along:

@@ -135,7 +135,7 @@ def _effects(
         sorted(absorption.needed),
         absorption.rank,
         terms,
-        [np.ascontiguousarray(effects.T) for effects in by_level],
+        by_level,
         np.sqrt(squares),
         1 - np.array(by_each) / nonzero(squares) - (squares == 0),
         _square_root(between - np.outer(means, means), np.sqrt(squares)),

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geometry.absorption import Leverages
 from geometry.problem import Absorbed
 from hatspace.models.terms import Term
 from hatspace.tables.batch import Batch, Labels
 from solvers.arrays import Array, Indices
+
+_SLOTS_A_LEVEL = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,7 @@ class Grouping:
         """Each row's level, from 0 to `count` − 1."""
         gap = self.count - 1
         if self.values is not None:
-            return np.searchsorted(self.values, self.keys(batch))
+            return self._places(self.values, self.keys(batch))
         if self.run is not None:
             return np.fmin(self.keys(batch) - self.run.start, gap).astype(np.intp)
         column = batch.columns[self.column]
@@ -57,6 +61,27 @@ class Grouping:
         places = {column.key(label): at for at, label in enumerate(self.labels or ())}
         codes = [places.get(column.key(name), gap) for name in column.names]
         return np.array([*codes, gap])[column.codes]
+
+    def _places(self, values: Array, keys: Array) -> Indices:
+        """As `np.searchsorted`, which is slow on many levels and is left to shared slots."""
+        places = self._place_by_slot.take(_slots(keys, len(self._place_by_slot)))
+        missed = np.flatnonzero(np.append(values, np.nan).take(places) != keys)
+        places[missed] = np.searchsorted(values, keys[missed])
+        return places.astype(np.intp)
+
+    @cached_property
+    def _place_by_slot(self) -> NDArray[np.int32]:
+        """A hash table of `values`. Of those that share a slot, the last has it."""
+        assert self.values is not None
+        table = np.zeros(_SLOTS_A_LEVEL << self.count.bit_length(), np.int32)
+        table[_slots(self.values, len(table))] = np.arange(len(self.values))
+        return table
+
+
+def _slots(keys: Array, size: int) -> Indices:
+    """Fibonacci hashing of the floats' bits. `size` is a power of two."""
+    mixed = keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed >> np.uint64(65 - size.bit_length())).astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +94,7 @@ class Effects:
     rank: int
     terms: tuple[Term, ...]
     by_level: list[Array]
-    """For each factor, a row per term."""
+    """For each factor, a row per level and a column per term."""
     lengths: Array
     """Of the terms before anything is taken."""
     left_by_each: Array
@@ -85,13 +110,15 @@ class Effects:
 
     def take_out(self, batch: Batch, terms: Sequence[Term], columns: Array) -> None:
         """In place. The constant stays, since it carries the weights."""
-        codes = self.codes(batch)
-        for term, column in zip(terms, columns.T, strict=True):
-            if term.column is None:
-                continue
-            at = self.terms.index(term)
-            for levels, effects in zip(codes, self.by_level, strict=True):
-                column[:] -= effects[at].take(levels, mode="clip")  # Twice as fast as checking.
+        places = [at for at, term in enumerate(terms) if term.column is not None]
+        own = [self.terms.index(terms[at]) for at in places]
+        # All of a level's effects lie together, and clipping is twice as fast as checking.
+        pairs = zip(self.codes(batch), self.by_level, strict=True)
+        first, *others = (effects.take(levels, axis=0, mode="clip") for levels, effects in pairs)
+        for effects in others:
+            first += effects
+        for at, source in zip(places, own, strict=True):
+            columns[:, at] -= first[:, source]
 
     def absorbed(self, terms: Sequence[Term], target: Term) -> Absorbed:
         """What the factors took from these terms and the target, for R² and the VIFs."""

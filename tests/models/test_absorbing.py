@@ -11,6 +11,8 @@ from statsmodels.stats.outliers_influence import OLSInfluence
 import hatspace
 from geometry.absorption import Absorption
 from hatspace.errors import InputError
+from hatspace.models.effects import Grouping
+from hatspace.tables.batch import Batch
 from tests import reference
 from tests.models.tables import assert_same_coefficients, diagnosed, peer, survey
 
@@ -187,3 +189,12 @@ def test_what_would_leave_no_model_is_refused():
         hatspace.prune(survey(), formula="y ~ I(firm + a / 99) | firm")
     with pytest.raises(InputError, match="target, so it cannot be absorbed"):
         diagnosed("k ~ a | k")
+
+
+@pytest.mark.parametrize("levels", [1, 7, 30_000])
+def test_scattered_ids_get_their_places_in_order(levels):
+    random = np.random.default_rng(0)
+    values = np.unique([0.0, *random.integers(-(10**12), 10**12, levels - 1)])
+    keys = np.append(random.choice(values, 90_000), [np.nan, -0.0])
+    codes = Grouping("id", values=values).codes(Batch(np.arange(len(keys)), {"id": keys}))
+    assert (codes == np.searchsorted(values, keys)).all()
