@@ -38,6 +38,7 @@ class Table:
 
     @classmethod
     def of(cls, batches: Iterable[Batch], store: Spool | list[Batch] | None = None) -> Table:
+        """It takes one pass over the batches, and keeps them in `store` or else in a new spool."""
         kept = Spool() if store is None else store
         columns: Profiles = {}
         head = None
@@ -58,6 +59,7 @@ class Table:
         return 8 * self.rows * (len(self.columns) + 1)
 
     def map[Result](self, work: Callable[[Batch], Result], stage: str) -> Iterator[Result]:
+        """One pass: the result for each batch, in order. `stage` names it on the progress line."""
         done = 0
         for rows, result in self.run(lambda batch: (len(batch), work(batch))):
             done += rows
@@ -65,6 +67,7 @@ class Table:
             yield result
 
     def why_unusable(self, name: str) -> str | None:
+        """Why the column is no feature unless asked for, or None if it is one."""
         return self.set_aside.get(name) or self.columns[name].why_unusable()
 
 
