@@ -12,7 +12,7 @@ def survey(tmp_path):
     """Too many rows to travel with the scene."""
     random, rows = np.random.default_rng(2), np.arange(300)
     columns = {
-        "<i>seen</i>": np.datetime64("2024-01-31") + rows,
+        "<i>seen</i>": np.datetime64("2024-01-31") + rows.astype("timedelta64[D]"),
         "region": rows % 4 + 1,
         "zone": np.array(["EU", "NA", "APAC"])[rows % 3],
         "age": np.where(rows == 1, -1, random.integers(18, 70, 300)),
