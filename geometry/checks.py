@@ -24,10 +24,12 @@ class Checks:
     """P as the method made it, never symmetrised or cleaned."""
 
     def holds(self, name: str) -> bool | None:
+        """None if it was not measured."""
         return self.errors[name] <= PASS_MARK if name in self.errors else None
 
 
 def check_projector(problem: Problem, fit: Fit) -> Checks:
+    """Relative errors in P² = P, Pᵀ = P, Xᵀe = 0, PX = X and ‖y‖² = ‖Py‖² + ‖e‖²."""
     if not fit.converged:
         return Checks({})
     design = problem.design

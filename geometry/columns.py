@@ -77,6 +77,7 @@ class Columns:
         return float(self.lengths[term])
 
     def varies(self, term: int) -> bool:
+        """By more than float64's rounding."""
         return bool(self.length(term) > self.dust[term])
 
     def is_flag(self, term: int) -> bool:
@@ -98,6 +99,7 @@ def _dust(columns: Array, offsets: Array, samples: int) -> Array:
 
 
 def regress(columns: Array, vector: Array) -> tuple[Array, float]:
+    """The least-squares weights of the columns, and the length of the residual."""
     lengths = nonzero(column_lengths(columns))
     weights = np.linalg.lstsq(columns / lengths, vector, rcond=1e-15)[0] / lengths
     return weights, float(np.linalg.norm(vector - columns @ weights))

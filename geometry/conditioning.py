@@ -32,6 +32,7 @@ class Conditioning:
 
 
 def measure_conditioning(problem: Problem) -> Conditioning:
+    """After Belsley, Kuh and Welsch, Regression Diagnostics (1980), chapter 3."""
     design = problem.design
     span = problem.span
     factor = upper_factor(design.working())
@@ -60,6 +61,7 @@ def measure_conditioning(problem: Problem) -> Conditioning:
 
 
 def raw_condition(problem: Problem) -> float:
+    """Of X in its own units. Infinite if the rank is lost."""
     return _condition(problem, problem.design.terms(), problem.spread)
 
 

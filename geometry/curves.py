@@ -32,6 +32,7 @@ class Curve(NamedTuple):
     """Added before the function is taken."""
 
     def at(self, values: Array) -> Array:
+        """NaN or infinite outside its domain."""
         with np.errstate(all="ignore"):
             return _FUNCTIONS[self.shape](values + self.shift)
 

@@ -52,6 +52,7 @@ class Descent:
 def descend(
     problem: Problem, pair: list[int], rate: float, standardise: bool, steps: int = STEPS
 ) -> Descent:
+    """Gradient descent on all the terms, seen in the plane of the coefficients of `pair`."""
     design = problem.design
     working = problem.design.working()
     columns = working @ (standardiser(design, working) if standardise else design.coding.to_working)

@@ -28,7 +28,8 @@ def f_quantile(share: float, df: float, residual_df: float) -> float:
     """By bisection on a logarithmic scale, until the two ends are neighbouring floats."""
     if not (df > 0 and residual_df > 0):
         return math.nan
-    low, high = 1e-150, 1e150
+    low = 1e-150
+    high = 1e150
     while low < (middle := math.sqrt(low * high)) < high:
         if f_tail(middle, df, residual_df) > 1 - share:
             low = middle
@@ -47,6 +48,7 @@ def t_critical(confidence: float, df: float) -> float:
 
 
 def chi_squared_quantile(share: float, df: float) -> float:
+    """The value that this share of χ² lies below."""
     return df * f_quantile(share, df, _ENDLESS)
 
 

@@ -25,10 +25,12 @@ class ExactFit:
 
     @property
     def coefficients(self) -> Fractions:
+        """θ = (XᵀX)⁻¹Xᵀy."""
         return self.inverse @ self.xty
 
     @property
     def projector(self) -> Fractions:
+        """P = X(XᵀX)⁻¹Xᵀ, which is m×m. It takes no account of weights."""
         return self.X @ self.inverse @ self.X.T
 
     @property
@@ -37,6 +39,7 @@ class ExactFit:
 
 
 def as_fractions(values: Sequence[Any] | NDArray[Any]) -> Fractions:
+    """An array of objects. A float gives its exact binary value."""
     return np.asarray(np.frompyfunc(Fraction, 1, 1)(np.array(values, dtype=object)))
 
 

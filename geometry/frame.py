@@ -36,6 +36,7 @@ class Frame:
     """The working columns that `held` was made from."""
 
     def coordinates(self, vector: Array) -> Array:
+        """On the three axes, of a vector with an entry for each row of the problem."""
         return vector @ self.axes
 
 
@@ -102,8 +103,8 @@ def angle_between(a: Array, b: Array) -> float | None:
 def level_rotation(frame: Frame, y: Array) -> Array:
     """Turns coordinates so that the plane is the floor, y is above it, and Py lies along x."""
     plane = frame.plane[:2]
-    shadow = y @ plane.T @ plane
-    in_plane = _orthonormal([shadow, *frame.arrows[:2] @ plane.T @ plane, *plane], len(plane))
+    fitted = y @ plane.T @ plane
+    in_plane = _orthonormal([fitted, *frame.arrows[:2] @ plane.T @ plane, *plane], len(plane))
     axes = _orthonormal([*in_plane, y, *np.eye(3)], 3)
     up = axes.pop(len(plane))
     # The first column goes in front, where it is easiest to tell from Py.

@@ -82,6 +82,7 @@ def independent_rows(matrix: Array) -> list[int]:
 
 
 def combination(problem: Problem, weights: Array) -> Combination:
+    """wᵀθ, with its standard error s·√(wᵀ(XᵀX)⁻¹w). `weights` has one for each term."""
     error = float(np.linalg.norm(weights @ problem.spread)) * (problem.noise or 0.0)
     used = {int(term): float(weights[term]) for term in np.flatnonzero(weights)}
     return Combination(used, float(weights @ problem.best.coefficients), error)

@@ -43,6 +43,7 @@ class Problem:
 
     @property
     def span(self) -> Span:
+        """From Householder QR, since variances and pictures get no refinement."""
         return self.design.precise_span
 
     @property
@@ -51,6 +52,7 @@ class Problem:
 
     @property
     def absorbed_rank(self) -> int:
+        """The absorbed levels less their redundancies."""
         return self.absorbed.rank if self.absorbed else 0
 
     @property
@@ -65,10 +67,12 @@ class Problem:
 
     @cached_property
     def best(self) -> Fit:
+        """The least-squares fit, by the default method."""
         return auto.solve(self.design, self.y)
 
     @cached_property
     def least_squares(self) -> float:
+        """Its residual sum of squares."""
         return float(self.best.residual @ self.best.residual)
 
     @property
@@ -82,6 +86,7 @@ class Problem:
 
     @cached_property
     def varying_working(self) -> Array:
+        """The `varying` part of each working column. The intercept's is zero."""
         columns = self.varying(self.design.working())
         if self.has_intercept:
             columns[:, self.design.coding.intercept] = 0.0
@@ -89,6 +94,7 @@ class Problem:
 
     @cached_property
     def varying_terms(self) -> Array:
+        """The same for the terms' own columns."""
         return self.varying_working @ self.design.coding.to_working
 
     @cached_property
@@ -100,6 +106,7 @@ class Problem:
 
     @cached_property
     def whole_terms(self) -> Array:
+        """As `whole_working`, for the terms' own columns."""
         if self.absorbed is None:
             return self.varying_terms
         return self.whole_working @ self.design.coding.to_working
@@ -111,6 +118,7 @@ class Problem:
 
     @cached_property
     def total_squares(self) -> float:
+        """Of y before anything was absorbed: about its mean, or about 0 with no intercept."""
         absorbed = self.absorbed.y @ self.absorbed.y if self.absorbed else 0.0
         return float(np.sum(self.varying(self.y[:, None]) ** 2) + absorbed)
 

@@ -31,6 +31,7 @@ class Product(NamedTuple):
 
     @property
     def parents(self) -> tuple[int, ...]:
+        """Its factors, each once."""
         return tuple(dict.fromkeys(self.factors))
 
 

@@ -45,6 +45,7 @@ class Pruner:
             redundancy.shed(next(iter(redundancy.weights)))
 
     def near_drops(self, independent: Bases) -> Iterator[Drop]:
+        """Worst first, until every inflation is under the limit or no more can go."""
         dual: Dual | None = None
         while left := {name: basis for name, basis in independent.items() if name not in self.gone}:
             if dual is None:

@@ -33,6 +33,7 @@ class Redundancy:
         return name in self.weights and not _kernel(self.weights[name].T).size
 
     def count_within(self, group: Collection[str]) -> int:
+        """The independent relations that need no feature outside the group."""
         return int(self._within(group).shape[1])
 
     def smallest_group(self) -> list[str]:
@@ -64,6 +65,7 @@ class Redundancy:
         self._keep({other: rows @ relations for other, rows in weights.items()})
 
     def remove(self, name: str) -> None:
+        """The whole feature, and not only what the others imply of it."""
         self.shed(name)
         self.bases.pop(name, None)
         self.weights.pop(name, None)

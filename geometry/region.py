@@ -39,6 +39,7 @@ class Region:
 
     @property
     def circle(self) -> Array:
+        """Points on the region's edge, a row for each."""
         return self.radius * np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
     @property
@@ -52,6 +53,7 @@ class Region:
 
     @property
     def t(self) -> Array:
+        """For each coefficient, against 0."""
         return self.estimates / self.standard_errors
 
     @property
@@ -71,6 +73,7 @@ class Region:
         return float(-np.expm1(-((self.radius / self.noise) ** 2) / 2))
 
     def as_coefficients(self, points: Array) -> Array:
+        """Points of the plane, read in the slanted coordinates of the two columns."""
         return self.estimates + np.linalg.solve(self.columns.T, points.T).T
 
     def refits(self, count: int) -> Array:

@@ -193,7 +193,7 @@ def diagnose(
             raise InputError(f"Cannot write {html}: {error.strerror}.") from error
         print(f"Wrote {html}", file=sys.stderr)
     else:
-        from hatspace.diagnosis.terminal import print_report
+        from hatspace.diagnosis.rendering.terminal import print_report
 
         print_report(report, _console())
     if failing and report.reaches(failing):

@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element
 from rich.console import Console
 
 from geometry.remedies import linear_estimates, tuned_components
-from hatspace.diagnosis import document, html
-from hatspace.diagnosis.frames import coefficient_frame
+from hatspace.diagnosis.rendering import document, html
+from hatspace.diagnosis.rendering.frames import coefficient_frame
+from hatspace.diagnosis.rendering.terminal import Printer, printed
 from hatspace.diagnosis.report import Report, plain_numbers
-from hatspace.diagnosis.terminal import Printer, printed
 from hatspace.elements import tag
 from hatspace.errors import InputError
 from hatspace.models.hypotheses import names_spelt

@@ -25,11 +25,13 @@ def two_product(a: Array, b: Array) -> Pair:
 
 
 def add(a: Pair, b: Pair) -> Pair:
+    """Good to about ε² of the larger."""
     high, error = two_sum(a[0], b[0])
     return two_sum(high, error + a[1] + b[1])
 
 
 def multiply(a: Pair, b: Pair) -> Pair:
+    """Good to about ε² of the product."""
     high, error = two_product(a[0], b[0])
     return two_sum(high, error + a[0] * b[1] + a[1] * b[0])
 

@@ -31,7 +31,7 @@ def pivot_order(columns: Array, rank: int) -> Indices:
 
 
 def _panel(vectors: Array, most: int) -> tuple[list[int], Array, Array]:
-    """Gram–Schmidt on rows: those taken, their directions, and every row's shadow on each."""
+    """Gram–Schmidt on rows: those taken, their directions, and every row's part along each."""
     squares = np.einsum("ij,ij->i", vectors, vectors)
     floor = _CANCELLED * squares.max()
     directions = np.empty((most, vectors.shape[1]))

@@ -45,14 +45,17 @@ class Case:
 
     @cached_property
     def rows(self) -> Rows:
+        """For what the triangular factor cannot tell."""
         return Rows(self.table, self.plan.selection.plain)
 
     @cached_property
     def columns(self) -> Columns:
+        """Centred if the model spans the constant, and compressed to a triangle."""
         return Columns.of(self.problem, self.spans_constant and not self.problem.absorbed)
 
     @property
     def spans_constant(self) -> bool:
+        """By an intercept, absorbed effects, or a factor with all its levels."""
         return self.plan.model.spans_constant or bool(self.plan.levels)
 
     @property
@@ -72,6 +75,7 @@ class Case:
 
     @cached_property
     def names(self) -> list[str]:
+        """Of the `terms`."""
         return [*self.plan.names, self.plan.target.name]
 
     @cached_property
@@ -90,11 +94,13 @@ class Case:
 
     @cached_property
     def bases(self) -> Bases:
+        """An orthonormal basis of each feature, in the rows of `columns`."""
         places = self.plan.places
         return {name: basis_of(self.problem, self.columns, places[name]) for name in self.features}
 
     @cached_property
     def undetermined(self) -> list[str]:
+        """The features with a coefficient that the data do not determine."""
         determined = self.problem.span.determined
         return [name for name in self.features if not determined[self.plan.places[name]].all()]
 
@@ -114,6 +120,7 @@ class Case:
         return self.plan.model.target != NO_TARGET
 
     def redundancy(self) -> Redundancy:
+        """A fresh one each time, since a search uses it up."""
         return Redundancy(self.bases, self.suspects, self.problem.span.rank - self.columns.centred)
 
     def is_factor(self, name: str) -> bool:
@@ -124,9 +131,11 @@ class Case:
         return not self.is_factor(name) and len(self.plan.places[name]) == 1
 
     def terms_of(self, features: Iterable[str]) -> list[int]:
+        """The places of their columns in X."""
         return [term for name in features for term in self.plan.places[name]]
 
     def features_of(self, terms: Iterable[int]) -> list[str]:
+        """Each once, in the order met. The intercept and the target belong to none."""
         names = (self.terms[term].column for term in terms if term != TARGET)
         return list(dict.fromkeys(name for name in names if name is not None))
 
@@ -134,6 +143,7 @@ class Case:
         return tuple(sorted(set(features), key=lambda name: self.plan.places[name][0]))
 
     def unit(self, term: int) -> Unit | None:
+        """Date or duration, if the term is such a column itself and no power of it."""
         own = self.terms[term]
         return (
             self.table.columns[str(own.column)].unit if own.is_column and own.power == 1 else None
@@ -165,6 +175,7 @@ class Case:
 
     @property
     def feature_df(self) -> int:
+        """As `df`, from the `feature_rows`."""
         return self.feature_rows - self.columns.centred - self.problem.absorbed_rank
 
     def repeated_rows(self, features: Sequence[str]) -> int | None:
@@ -257,7 +268,7 @@ class Case:
         return {
             name: parents
             for name, parents in found.items()
-            if name not in repeats or _are_akin(found, parents)
+            if name not in repeats or _share_a_parent(found, parents)
         }
 
     def ancestors(self, features: Iterable[str]) -> set[str]:
@@ -279,7 +290,7 @@ def _ancestors(made_of: dict[str, tuple[str, ...]], features: Iterable[str]) -> 
     return parents | _ancestors(made_of, parents) if parents else set()
 
 
-def _are_akin(made_of: dict[str, tuple[str, ...]], features: Iterable[str]) -> bool:
+def _share_a_parent(made_of: dict[str, tuple[str, ...]], features: Iterable[str]) -> bool:
     """Whether one feature goes into all of these."""
     return bool(set.intersection(*({name} | _ancestors(made_of, [name]) for name in features)))
 

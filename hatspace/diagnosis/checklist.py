@@ -8,7 +8,7 @@ import numpy as np
 from geometry.conditioning import Conditioning
 from geometry.overlap import ALARM
 from hatspace.diagnosis.case import Case
-from hatspace.diagnosis.search import Diagnosis
+from hatspace.diagnosis.searches.search import Diagnosis
 from hatspace.wording import MINUS, listed, number
 from solvers.arrays import Array
 

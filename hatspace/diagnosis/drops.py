@@ -61,6 +61,7 @@ def rows_regained(case: Case, features: Iterable[str]) -> int:
 
 
 def with_rows_regained(case: Case, features: Iterable[str], effect: str) -> str:
+    """`effect`, with the incomplete rows that come back without these features."""
     rows = rows_regained(case, features)
     return (
         f"on these rows {effect}, and {counted(rows, 'more row')} can be used" if rows else effect
@@ -68,6 +69,7 @@ def with_rows_regained(case: Case, features: Iterable[str], effect: str) -> str:
 
 
 def free_drop(case: Case, features: list[str]) -> str:
+    """The effect of dropping features that the rest imply exactly."""
     effect = "the fit stays the same" if case.has_target else "nothing is lost"
     return with_rows_regained(case, features, effect)
 
@@ -111,6 +113,7 @@ def reconciled(case: Case, findings: list[Finding]) -> list[Finding]:
 
 
 def helped_by(found: Finding, name: str) -> Finding:
+    """For a finding that the drop offered by another one treats too."""
     return replace(found, drops=(name,), advice=f"Dropping {name} helps here too.")
 
 

@@ -99,6 +99,7 @@ def amount(case: Case, term: int, value: float, digits: int = 2) -> str:
 
 
 def missing_by(case: Case, term: int, miss: float) -> str:
+    """`miss` is a root mean square, in the units of the term."""
     return f"with a root mean square miss of {amount(case, term, miss)}"
 
 

@@ -82,6 +82,7 @@ class Finding:
 
     @property
     def row(self) -> int | None:
+        """The first of the `rows`."""
         return next(iter(self.rows), None)
 
     @property
@@ -92,6 +93,7 @@ class Finding:
 
     @property
     def brief(self) -> str:
+        """One line, for a mild finding that is not shown in full."""
         drop = f" Drop {self.drops[0]}." if self.drops else ""
         return f"{listed(self.features, 6)} alone give a VIF of {number(self.inflation, 2)}.{drop}"
 
@@ -105,4 +107,5 @@ def by_prominence(findings: list[Finding]) -> tuple[list[Finding], list[Finding]
 
 
 def blamed_terms(findings: Iterable[Finding]) -> set[int]:
+    """The places in X of all the terms that these findings name."""
     return {term for finding in findings for term in finding.terms}

@@ -32,6 +32,8 @@ _LONGEST_SUM = 12
 
 
 def with_joint_tests(case: Case, findings: list[Finding]) -> list[Finding]:
+    """Each group with the F test that its coefficients are all zero, if there is noise."""
+
     def tested(found: Finding) -> Finding:
         terms = case.terms_of(found.features)
         if found.kind in ("leak", "wide") or len(found.features) < 2:
@@ -110,6 +112,7 @@ def _undetermined(plan: Plan, problem: Problem, terms: list[int]) -> InputError:
 
 
 def absorbed_names(plan: Plan) -> str:
+    """With their verb, as in "firm and year are"."""
     return f"{listed(plan.model.absorbed)} {'are' if len(plan.model.absorbed) > 1 else 'is'}"
 
 

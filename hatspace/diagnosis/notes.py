@@ -26,6 +26,7 @@ def left_out_columns(case: Case) -> dict[str, str]:
 
 
 def notes(case: Case, by_default: bool) -> list[str]:
+    """`by_default` says that the user did not list the features."""
     table = case.table
     plan = case.plan
     found = list(table.notes)
@@ -63,6 +64,7 @@ def notes(case: Case, by_default: bool) -> list[str]:
 
 
 def cautions(case: Case, by_default: bool) -> list[str]:
+    """What was left out that could change the verdict. `by_default` is as for `notes`."""
     table = case.table
     used = case.problem.design.samples
     found = []

@@ -46,18 +46,21 @@ class Outcome:
 
     @property
     def statistic(self) -> str:
+        """Such as "F(2, 97) = 4.1, p = 0.02"."""
         test = self.test
         p = f"= {number(test.p, 2)}" if test.p else f"< 1e{MINUS}300"
         return f"F({test.df}, {test.residual_df}) = {number(test.f, 3)}, p {p}"
 
     @property
     def as_answer(self) -> str:
+        """For a hypothesis that the user asked."""
         if self.sum is None:
             return f"{self.statistic}."
         return f"{self.statistic}. {self.sum.text} is {self.sum.figures} (standard error)."
 
     @property
     def as_joint_test(self) -> str:
+        """For the features of a finding."""
         words = f"Joint {self.statistic}."
         if self.sum is None:
             return words

@@ -1,105 +1,35 @@
-"""The record that feeds the page, the terminal, JSON, HTML and the notebook."""
+"""Makes the `Report` on a model, and hands it out as JSON, text, HTML and data frames."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from geometry.conditioning import Conditioning, measure_conditioning
+from geometry.conditioning import measure_conditioning
 from geometry.inference import Estimates, generalized_inflation, least_squares_estimates
 from geometry.problem import Problem
 from hatspace.diagnosis.case import Case
-from hatspace.diagnosis.checklist import Item, checklist, false_alarms
-from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.checklist import checklist, false_alarms
 from hatspace.diagnosis.joint import run_test, with_joint_tests
 from hatspace.diagnosis.notes import cautions, notes
-from hatspace.diagnosis.outcomes import Outcome
-from hatspace.diagnosis.rows import NotableRow, fitted_and_leverage, notable_rows
-from hatspace.diagnosis.search import diagnose
-from hatspace.diagnosis.verdict import LEVELS, THRESHOLDS, Level, Verdict, give_verdict, level_named
+from hatspace.diagnosis.record import Record
+from hatspace.diagnosis.rows import fitted_and_leverage, notable_rows
+from hatspace.diagnosis.searches.search import diagnose
+from hatspace.diagnosis.verdict import give_verdict
 from hatspace.errors import InputError
 from hatspace.models.exporting import DIALECTS, Dialect
 from hatspace.models.model import Model
 from hatspace.models.plan import Plan, plan_model
 from hatspace.models.problem import table_problem
-from hatspace.models.untargeted import NO_TARGET
-from hatspace.models.writing import formula_text
 from hatspace.tables.table import Table
-from hatspace.wording import counted, listed
 
 _OF_THE_FIT = {"coefficients", "standard_errors", "intervals", "fitted"}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Report:
-    table: Table
-    plan: Plan
-    problem: Problem
-    verdict: Verdict
-    checklist: list[Item]
-    findings: list[Finding]
-    false_alarms: list[str]
-    estimates: Estimates
-    vif: dict[str, float]
-    adjusted_vif: dict[str, float]
-    conditioning: Conditioning
-    plain_terms: list[int]
-    """Numeric, and no part of a product or power, so that their VIFs speak of overlap."""
-    notes: list[str]
-    rows: list[NotableRow] = field(default_factory=list)
-    tests: list[Outcome] = field(default_factory=list)
-
-    @property
-    def r_squared(self) -> float | None:
-        return self.problem.r_squared(self.problem.least_squares)
-
-    @property
-    def has_target(self) -> bool:
-        return self.plan.model.target != NO_TARGET
-
-    def require_target(self) -> None:
-        if not self.has_target:
-            raise InputError("This is about the features alone, so there are no coefficients.")
-
-    @property
-    def drops(self) -> list[str]:
-        """All that the findings offer to drop."""
-        return list(dict.fromkeys(name for found in self.findings for name in found.drops))
-
-    @property
-    def level(self) -> Level:
-        return self.verdict.level
-
-    def reaches(self, level: str) -> bool:
-        """Whether the verdict is at this level or a worse one."""
-        return LEVELS.index(self.level) >= LEVELS.index(level_named(level))
-
-    @property
-    def title(self) -> str:
-        file = f" in {self.table.name}" if self.table.name else ""
-        if not self.has_target:
-            return f"Collinearity among the features{file}"
-        return f"Collinearity in the model for {self.plan.model.target}{file}"
-
-    @property
-    def basis(self) -> str:
-        """What the verdict rests on."""
-        rows = counted(self.problem.design.samples, "row")
-        source = f"{rows} of {self.table.name}" if self.table.name else rows
-        model = self.plan.model
-        parts = [counted(len(self.plan.features), "feature")]
-        if model.absorbed:
-            parts.append(f"the effects of {listed(model.absorbed)} absorbed")
-        if model.weights:
-            parts.append(f"weights from {model.weights}")
-        thresholds = THRESHOLDS.replace("13 digits", "8 digits") if model.absorbed else THRESHOLDS
-        return f"From {source}, with {listed(parts)}. {thresholds}"
-
-    @property
-    def formula(self) -> str:
-        return formula_text(self.plan.model)
+class Report(Record):
+    """What `hatspace.diagnose` returns. Its forms are imported when asked for, to start quickly."""
 
     def exported(self, to: str) -> Dialect:
         """The model for "statsmodels" or "r", as a `formula` and as the `call` that fits it."""
@@ -110,6 +40,7 @@ class Report:
         return DIALECTS[to](self.plan, self.problem, self.table.columns)
 
     def with_tests(self, hypotheses: Iterable[str]) -> Report:
+        """With an F test of each, in the place of any earlier ones."""
         if hypotheses := list(hypotheses):
             self.require_target()
         return replace(self, tests=[run_test(self.plan, self.problem, it) for it in hypotheses])
@@ -188,30 +119,30 @@ class Report:
 
     def coefficient_frame(self, library: str = "polars") -> Any:
         """A row for each term, as a frame of "polars", "pandas" or "pyarrow"."""
-        from hatspace.diagnosis.frames import coefficient_frame
+        from hatspace.diagnosis.rendering.frames import coefficient_frame
 
         self.require_target()
         return coefficient_frame(self.plan.names, self.estimates, library)
 
     def vif_frame(self, library: str = "polars") -> Any:
         """A row for each feature, as a frame of "polars", "pandas" or "pyarrow"."""
-        from hatspace.diagnosis.frames import vif_frame
+        from hatspace.diagnosis.rendering.frames import vif_frame
 
         return vif_frame(self.plan, self.problem, self.estimates, library)
 
     def to_html(self) -> str:
         """A page that opens offline, pictures and all."""
-        from hatspace.diagnosis.html import standalone_page
+        from hatspace.diagnosis.rendering.html import standalone_page
 
         return standalone_page(self)
 
     def _repr_html_(self) -> str:
-        from hatspace.diagnosis.html import notebook_fragment
+        from hatspace.diagnosis.rendering.html import notebook_fragment
 
         return notebook_fragment(self)
 
     def __repr__(self) -> str:
-        from hatspace.diagnosis.terminal import print_report, printed
+        from hatspace.diagnosis.rendering.terminal import print_report, printed
 
         return printed(partial(print_report, self))
 

@@ -8,9 +8,9 @@ from geometry.overlap import ALARM
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import cheap_drop, effect_on_fit, free_drop, lost_share, times
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.leaks import leak_advice
-from hatspace.diagnosis.near import MOST_GROUPS
-from hatspace.diagnosis.search import Diagnosis
+from hatspace.diagnosis.searches.leaks import leak_advice
+from hatspace.diagnosis.searches.near import MOST_GROUPS
+from hatspace.diagnosis.searches.search import Diagnosis
 from hatspace.errors import InputError
 from hatspace.wording import counted, listed, number, percent
 
@@ -37,6 +37,7 @@ class Verdict:
 
     @property
     def text(self) -> str:
+        """All its sentences as one paragraph."""
         return " ".join(filter(None, (self.headline, self.advice, *self.cautions, self.detail)))
 
 
@@ -49,6 +50,7 @@ def level_named(name: str) -> Level:
 
 
 def give_verdict(case: Case, diagnosis: Diagnosis, cautions: list[str]) -> Verdict:
+    """From the worst kind of finding that there is."""
     leaks = [found for found in diagnosis.findings if found.kind == "leak"]
     exact = [found for found in diagnosis.findings if found.exact and found not in leaks]
     near = [found for found in diagnosis.findings if not found.exact and found not in leaks]

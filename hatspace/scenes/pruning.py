@@ -9,11 +9,11 @@ from geometry.inference import least_squares_estimates, worst_inflation
 from geometry.overlap import ALARM
 from geometry.pruning import Drop, Pruner
 from geometry.redundancy import gains_in_turn
-from hatspace.diagnosis.absorbed import at_true_lengths
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import COSTLY
-from hatspace.diagnosis.listings import Listing
-from hatspace.diagnosis.search import too_few_rows
+from hatspace.diagnosis.rendering.listings import Listing
+from hatspace.diagnosis.searches.absorbed import at_true_lengths
+from hatspace.diagnosis.searches.search import too_few_rows
 from hatspace.errors import InputError
 from hatspace.scenes import remedies
 from hatspace.scenes.study import Study

@@ -9,9 +9,9 @@ import pytest
 from rich.console import Console
 
 import hatspace
-from hatspace.diagnosis.charts import CHARTS
-from hatspace.diagnosis.listings import listings
-from hatspace.diagnosis.terminal import print_report
+from hatspace.diagnosis.rendering.charts import CHARTS
+from hatspace.diagnosis.rendering.listings import listings
+from hatspace.diagnosis.rendering.terminal import print_report
 from hatspace.palette import LIGHT
 from tests import reference
 from tests.diagnosis.tables import check_equation, design, labels

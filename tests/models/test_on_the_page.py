@@ -10,7 +10,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 import hatspace
-from hatspace.diagnosis import document
+from hatspace.diagnosis.rendering import document
 from hatspace.errors import InputError
 from hatspace.models.exporting import Statsmodels
 from hatspace.pages.diagnose import page as diagnose_page

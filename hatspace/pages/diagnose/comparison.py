@@ -9,10 +9,10 @@ import numpy as np
 from geometry.inference import Estimates, worst_inflation
 from geometry.overlap import ALARM
 from geometry.remedies import linear_estimates
-from hatspace.diagnosis import document
 from hatspace.diagnosis.equations import linear_sum
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.listings import Listing, estimate_cells
+from hatspace.diagnosis.rendering import document
+from hatspace.diagnosis.rendering.listings import Listing, estimate_cells
 from hatspace.elements import tag
 from hatspace.models.edits import Edit, in_own_units
 from hatspace.scenes.methods import SHRINKING

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from geometry.remedies import tuned_components
-from hatspace.diagnosis.charts import pair_of
 from hatspace.diagnosis.findings import Finding
+from hatspace.diagnosis.rendering.charts import pair_of
 from hatspace.diagnosis.report import Report
 from hatspace.scenes.remedies import can_combine
 from hatspace.scenes.study import Study

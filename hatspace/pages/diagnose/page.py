@@ -4,10 +4,10 @@ from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from hatspace.charts import empty
-from hatspace.diagnosis import document
-from hatspace.diagnosis.charts import CHARTS
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.listings import listings, notable_rows_listing
+from hatspace.diagnosis.rendering import document
+from hatspace.diagnosis.rendering.charts import CHARTS
+from hatspace.diagnosis.rendering.listings import listings, notable_rows_listing
 from hatspace.elements import tag
 from hatspace.errors import InputError
 from hatspace.pages.components import Markup

@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from hatspace.diagnosis import document
+from hatspace.diagnosis.rendering import document
 from hatspace.elements import tag
 from hatspace.errors import InputError
 from hatspace.pages.components import Markup

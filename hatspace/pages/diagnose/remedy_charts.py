@@ -6,8 +6,8 @@ from geometry.frame import find_frame
 from geometry.problem import Problem
 from geometry.remedies import SHAKES, cross_validated_errors, penalty_grid, shake
 from hatspace.charts import Figure, as_text, axis, empty, figure, line, note
-from hatspace.diagnosis.charts import pair_of
 from hatspace.diagnosis.findings import blamed_terms
+from hatspace.diagnosis.rendering.charts import pair_of
 from hatspace.diagnosis.report import Report
 from hatspace.palette import Palette
 from hatspace.scenes.methods import method_options

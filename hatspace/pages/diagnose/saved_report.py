@@ -2,7 +2,7 @@
 
 from typing import IO
 
-from hatspace.diagnosis.html import standalone_page
+from hatspace.diagnosis.rendering.html import standalone_page
 from hatspace.elements import tag
 from hatspace.pages.diagnose.comparison import compare, diagnosed
 from hatspace.scenes.methods import SHRINKING

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from hatspace.diagnosis.listings import UNDETERMINED
+from hatspace.diagnosis.rendering.listings import UNDETERMINED
 from hatspace.elements import tag
 from hatspace.pages.explore.tests_panel import region_notice
 from hatspace.scenes.study import Study

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field, ValidationError
 from rich.filesize import decimal
 
 from geometry.problem import Problem
-from hatspace.diagnosis.document import listing
-from hatspace.diagnosis.listings import Listing
+from hatspace.diagnosis.rendering.document import listing
+from hatspace.diagnosis.rendering.listings import Listing
 from hatspace.elements import tag
 from hatspace.errors import InputError
 from hatspace.pages.components import Markup

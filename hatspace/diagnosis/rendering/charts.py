@@ -9,7 +9,7 @@ from geometry.clusters import leaf_order
 from hatspace.charts import Figure, as_text, axis, empty, figure, named_axis
 from hatspace.diagnosis.checklist import INDEX_ALARM
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.report import Report
+from hatspace.diagnosis.record import Record
 from hatspace.palette import Palette
 from hatspace.wording import distinct_labels, number
 
@@ -23,7 +23,7 @@ _NUMBER_PIXELS = 32
 """The width of −0.99 at that size."""
 
 
-def pair_of(report: Report, finding: Finding) -> list[int]:
+def pair_of(report: Record, finding: Finding) -> list[int]:
     """The two terms that show a finding best: its regressand, and the one most like it."""
     offset = int(report.problem.has_intercept)
     features = [term for term in finding.terms if term >= offset]
@@ -38,7 +38,8 @@ def pair_of(report: Report, finding: Finding) -> list[int]:
     return sorted([regressand, *(others or set(finding.terms) - {regressand})][:2])
 
 
-def correlation_map(report: Report, palette: Palette) -> Figure:
+def correlation_map(report: Record, palette: Palette) -> Figure:
+    """The most correlated terms, ordered so that like ones are neighbours."""
     offset = int(report.problem.has_intercept)
     correlations = report.conditioning.correlations
     if len(correlations) < 2:
@@ -72,7 +73,8 @@ def correlation_map(report: Report, palette: Palette) -> Figure:
     )
 
 
-def singular_values(report: Report, palette: Palette) -> Figure:
+def singular_values(report: Record, palette: Palette) -> Figure:
+    """Of the columns at unit length, with a line where the condition index is 30."""
     values = report.conditioning.singular_values
     if not values[0]:
         return empty(palette, "Every column is zero.")
@@ -108,7 +110,8 @@ def singular_values(report: Report, palette: Palette) -> Figure:
     )
 
 
-def variance_proportions(report: Report, palette: Palette) -> Figure:
+def variance_proportions(report: Record, palette: Palette) -> Figure:
+    """Belsley's table: each term's share of variance at the largest condition indices."""
     conditioning = report.conditioning
     shares = conditioning.proportions[::-1][:_MOST_INDICES]
     shown = np.sort(np.argsort(-shares.max(axis=0) - _blame(report), kind="stable")[:MOST_TERMS])
@@ -147,7 +150,7 @@ def _cell_numbers(labels: list[str], across: int) -> Figure:
     return {"texttemplate": "%{z:.2f}", "textfont": {"size": _NUMBER_SIZE}}
 
 
-def _blame(report: Report) -> np.ndarray:
+def _blame(report: Record) -> np.ndarray:
     """By term: above 1 for those in a finding, and highest for the worst."""
     blame = np.zeros(len(report.plan.terms))
     for rank, finding in enumerate(reversed(report.findings)):
@@ -158,7 +161,7 @@ def _blame(report: Report) -> np.ndarray:
 class Chart(NamedTuple):
     title: str
     caption: str
-    draw: Callable[[Report, Palette], Figure]
+    draw: Callable[[Record, Palette], Figure]
 
 
 CHARTS = {

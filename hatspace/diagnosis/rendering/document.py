@@ -3,16 +3,16 @@
 from xml.etree.ElementTree import Element
 
 from hatspace.diagnosis.findings import Finding, by_prominence
-from hatspace.diagnosis.listings import Listing, cross_listing
 from hatspace.diagnosis.outcomes import Outcome
-from hatspace.diagnosis.report import Report
+from hatspace.diagnosis.record import Record
+from hatspace.diagnosis.rendering.listings import Listing, cross_listing
 from hatspace.elements import tag
 
 _LONGEST_SUM = 50
 """In characters."""
 
 
-def verdict(report: Report) -> Element:
+def verdict(report: Record) -> Element:
     return tag(
         "div",
         tag("h2", report.verdict.headline),
@@ -49,12 +49,14 @@ def _joint_test(outcome: Outcome) -> Element:
     return tag("details", summary, outcome.sum.as_equation, class_="quiet joint")
 
 
-def findings(report: Report) -> list[Element]:
+def findings(report: Record) -> list[Element]:
+    """The mild ones are folded away."""
     in_full, mild = ([*map(finding, group)] for group in by_prominence(report.findings))
     return [*in_full, tag("details", tag("summary", "Milder overlap"), *mild)] if mild else in_full
 
 
-def remarks(report: Report) -> list[Element]:
+def remarks(report: Record) -> list[Element]:
+    """The false alarms, and the notes on the data."""
     groups = {"Not a problem": report.false_alarms, "Notes on the data": report.notes}
     return [
         tag("div", tag("h3", title), tag("ul", *(tag("li", s) for s in said)), class_="remarks")

@@ -8,7 +8,7 @@ from geometry.inference import CONFIDENCE, Estimates, worst_inflation
 from geometry.problem import Problem
 from hatspace.diagnosis.checklist import INDEX_ALARM
 from hatspace.diagnosis.findings import CrossTable, blamed_terms
-from hatspace.diagnosis.report import Report
+from hatspace.diagnosis.record import Record
 from hatspace.wording import counted, listed, number
 
 UNDETERMINED = "not determined"
@@ -26,7 +26,8 @@ class Listing:
     """The rows that deserve a look."""
 
 
-def listings(report: Report) -> dict[str, Listing]:
+def listings(report: Record) -> dict[str, Listing]:
+    """By name, in the order in which they are shown. Some may have no rows."""
     return {
         "checklist": _checklist(report),
         "coefficients": _coefficients(report) if report.has_target else _inflations(report),
@@ -37,10 +38,11 @@ def listings(report: Report) -> dict[str, Listing]:
 
 
 def coefficient_text(value: float, digits: int = 4) -> str:
+    """NaN stands for a coefficient that is not determined."""
     return UNDETERMINED if np.isnan(value) else number(value, digits)
 
 
-def notable_rows_listing(report: Report) -> Listing:
+def notable_rows_listing(report: Record) -> Listing:
     usual = number(report.problem.rank / report.problem.design.samples, 2)
     meaning = f"Leverage is the diagonal of P, and averages {usual} here."
     if (effects := report.plan.selection.effects) and not effects.has_exact_leverages:
@@ -62,7 +64,7 @@ def notable_rows_listing(report: Report) -> Listing:
     )
 
 
-def _tests(report: Report) -> Listing:
+def _tests(report: Record) -> Listing:
     rows = [
         [found.hypothesis, found.statistic, found.sum.figures if found.sum else ""]
         for found in report.tests
@@ -72,7 +74,7 @@ def _tests(report: Report) -> Listing:
     return Listing("Tests", headings, rows, range(2, 3), caption)
 
 
-def _checklist(report: Report) -> Listing:
+def _checklist(report: Record) -> Listing:
     marks = {True: "✓", False: "✗", None: ""}
     rows = [[marks[item.fine], item.label, item.value, item.remark] for item in report.checklist]
     failed = {at for at, item in enumerate(report.checklist) if item.fine is False}
@@ -103,7 +105,7 @@ def estimate_cells(problem: Problem, estimates: Estimates) -> list[list[str]]:
     return cells
 
 
-def _coefficients(report: Report) -> Listing:
+def _coefficients(report: Record) -> Listing:
     plan = report.plan
     blamed = blamed_terms(report.findings)
     rows = []
@@ -145,7 +147,7 @@ def _coefficients(report: Report) -> Listing:
     )
 
 
-def _inflations(report: Report) -> Listing:
+def _inflations(report: Record) -> Listing:
     """In place of the coefficients, where there is no target."""
     blamed = {name for found in report.findings for name in found.features}
     rows = []
@@ -165,7 +167,7 @@ def _inflations(report: Report) -> Listing:
     )
 
 
-def _factor_row(report: Report, name: str) -> list[str]:
+def _factor_row(report: Record, name: str) -> list[str]:
     size = counted(len(report.plan.places[name]), "term")
     if name in report.plan.levels:
         size = counted(len(report.plan.levels[name]), "level")
@@ -177,7 +179,7 @@ def _inflation_text(value: float) -> str:
     return "∞" if np.isnan(value) else number(value, 3)
 
 
-def _indices(report: Report) -> Listing:
+def _indices(report: Record) -> Listing:
     conditioning = report.conditioning
     rows: list[list[str]] = []
     worst = list(zip(conditioning.indices, conditioning.proportions, strict=True))[::-1]

@@ -14,7 +14,7 @@ from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import lost_share, products_of
 from hatspace.diagnosis.equations import equation, in_readable_units, missing_by
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.laws import curve_law, product_law, sum_law
+from hatspace.diagnosis.searches.laws import curve_law, product_law, sum_law
 from hatspace.wording import listed
 from solvers.arrays import column_lengths
 
@@ -66,15 +66,15 @@ def _linear_leak(case: Case, independent: Bases, gone: Collection[str]) -> Findi
     if squares > _WORTH_A_LOOK * total:
         return None
     step = case.rounding_steps([TARGET])[0, 0]
-    spare = case.distinct_rows - problem.rank
-    variance = squares / spare if spare > 0 else 0.0
+    residual_df = case.distinct_rows - problem.rank
+    variance = squares / residual_df if residual_df > 0 else 0.0
     if variance > max(step**2 * len(case.terms), FIVE_DIGITS * total / case.df):
         return None
     overlapping = (
         n for n in case.features if not (case.inflation[case.plan.places[n]] < ALARM).all()
     )
     stand_ins = {n: case.bases[n] for n in overlapping if case.bases[n].size and n not in gone}
-    exact = 2 * variance + (4 * columns.dust[TARGET]) ** 2 / max(spare, 1)
+    exact = 2 * variance + (4 * columns.dust[TARGET]) ** 2 / max(residual_df, 1)
     rounded = max(exact, 1.2 * step**2 / 12, FIVE_DIGITS * total / case.df)
     # An exact law is named whole, even if its small parts are lost in the target's rounding.
     for allowed in (exact, rounded) if variance < rounded * 1e-6 else (rounded,):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from hatspace.charts import CONFIG
-from hatspace.diagnosis import document
-from hatspace.diagnosis.charts import CHARTS
-from hatspace.diagnosis.listings import listings
-from hatspace.diagnosis.report import Report
+from hatspace.diagnosis.record import Record
+from hatspace.diagnosis.rendering import document
+from hatspace.diagnosis.rendering.charts import CHARTS
+from hatspace.diagnosis.rendering.listings import listings
 from hatspace.elements import as_html, tag
 from hatspace.palette import LIGHT, theme_css
 from hatspace.static import ASSETS, PLOTLY_JS
@@ -22,7 +22,8 @@ _PAGE_STYLE = (
 )
 
 
-def standalone_page(report: Report, remedies: Sequence[Element] = ()) -> str:
+def standalone_page(report: Record, remedies: Sequence[Element] = ()) -> str:
+    """With plotly.js inside it. `remedies` come after the remarks."""
     figures = {name: chart.draw(report, LIGHT) for name, chart in CHARTS.items()}
     # A name that holds </script> must not end the script.
     plain = json.dumps(figures).replace("<", "\\u003c")
@@ -49,12 +50,13 @@ def standalone_page(report: Report, remedies: Sequence[Element] = ()) -> str:
     return "<!DOCTYPE html>\n" + as_html(tag("html", head, body, lang="en"))
 
 
-def notebook_fragment(report: Report) -> str:
+def notebook_fragment(report: Record) -> str:
     """Without the charts, whose script would add megabytes to the notebook for each report."""
     return in_notebook(*_parts(report, (), with_charts=False))
 
 
 def in_notebook(*parts: Element) -> str:
+    """The parts as HTML, with the style sheet that they need."""
     return as_html(tag("style", _style())) + as_html(_body(parts))
 
 
@@ -68,7 +70,7 @@ def _body(parts: Sequence[Element]) -> Element:
     return tag("div", *parts, class_="report hatspace-report tex2jax_ignore mathjax_ignore")
 
 
-def _parts(report: Report, remedies: Sequence[Element], with_charts: bool) -> list[Element]:
+def _parts(report: Record, remedies: Sequence[Element], with_charts: bool) -> list[Element]:
     charts = [
         tag(
             "section",

@@ -38,10 +38,10 @@ from hatspace.diagnosis.equations import (
     natural_regressands,
     plainest,
 )
-from hatspace.diagnosis.exact import spectrum_finding
-from hatspace.diagnosis.factors import contrast_levels, twin_factors
 from hatspace.diagnosis.findings import Finding, Kind
-from hatspace.diagnosis.rules import BrokenRule, rule_finding
+from hatspace.diagnosis.searches.exact import spectrum_finding
+from hatspace.diagnosis.searches.factors import contrast_levels, twin_factors
+from hatspace.diagnosis.searches.rules import BrokenRule, rule_finding
 from hatspace.wording import listed, percent
 
 MOST_GROUPS = 12
@@ -159,7 +159,7 @@ class NearSearch:
         describe = _in_words if any(map(case.is_factor, group)) else _in_numbers
         free = [name for name in implied if not products_of(case, [name])][:_MOST_CANDIDATES]
         candidates = cures(members, free) if free and len(members) > 1 else implied
-        return self._with_drop(_with_luck(case, describe(case, within, subjects)), candidates)
+        return self._with_drop(_with_doubt(case, describe(case, within, subjects)), candidates)
 
     def _as_given(self, members: set[str]) -> Bases:
         """A product was judged apart from its parents, so an equation for it may need them."""
@@ -241,7 +241,7 @@ class NearSearch:
         return self._dual(honest) if honest else None
 
 
-def _with_luck(case: Case, found: Finding) -> Finding:
+def _with_doubt(case: Case, found: Finding) -> Finding:
     """Features that describe a few sites may overlap by chance, however many rows each site has."""
     rows = case.repeated_rows(found.features)
     if rows is None:

@@ -14,8 +14,8 @@ from rich.table import Table
 from rich.text import Text
 
 from hatspace.diagnosis.findings import Finding, by_prominence
-from hatspace.diagnosis.listings import Listing, cross_listing, listings
-from hatspace.diagnosis.report import Report
+from hatspace.diagnosis.record import Record
+from hatspace.diagnosis.rendering.listings import Listing, cross_listing, listings
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _COLOURS = {
@@ -39,6 +39,7 @@ class Printer:
     console: Console
 
     def line(self, text: str, style: str = "", indent: int = 0) -> None:
+        """Wrapped to the width. Empty text prints nothing."""
         if text:
             self._show(_text(text, self.console, style), indent)
 
@@ -56,7 +57,7 @@ class Printer:
             self._show(_table(listing, self.console))
             self.line(listing.caption, "dim")
 
-    def verdict(self, report: Report) -> None:
+    def verdict(self, report: Record) -> None:
         verdict = report.verdict
         self.line(verdict.headline, f"bold {_COLOURS[verdict.level]}")
         self.line(verdict.advice, "bold")
@@ -79,7 +80,7 @@ class Printer:
         self.console.print(Segments(part for line in lines for part in _trimmed(line)), end="")
 
 
-def print_report(report: Report, console: Console) -> None:
+def print_report(report: Record, console: Console) -> None:
     printer = Printer(console)
     printer.verdict(report)
     in_full, in_brief = by_prominence(report.findings)
@@ -100,6 +101,7 @@ def print_report(report: Report, console: Console) -> None:
 
 
 def printed(print_to: Callable[[Console], None]) -> str:
+    """What it prints, as plain text 100 characters wide."""
     text = io.StringIO()
     print_to(Console(file=text, width=100, force_jupyter=False, color_system=None))
     return text.getvalue()

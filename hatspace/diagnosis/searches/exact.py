@@ -10,7 +10,6 @@ from geometry.formula import Formula, plain_formula
 from geometry.overlap import Spectrum, find_spectra
 from geometry.redundancy import Redundancy
 from geometry.relations import less, parallel_sets, relations_among
-from hatspace.diagnosis.absorbed import swallowed_finding
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import (
     effect_on_fit,
@@ -21,8 +20,14 @@ from hatspace.diagnosis.drops import (
     rows_regained,
 )
 from hatspace.diagnosis.equations import equation, in_readable_units, natural_regressands, plainest
-from hatspace.diagnosis.factors import cross_counts, empty_cells, marked_levels, shared_levels
 from hatspace.diagnosis.findings import Finding, Kind
+from hatspace.diagnosis.searches.absorbed import swallowed_finding
+from hatspace.diagnosis.searches.factors import (
+    cross_counts,
+    empty_cells,
+    marked_levels,
+    shared_levels,
+)
 from hatspace.wording import counted, listed, percent
 from solvers.arrays import Array, Mask
 
@@ -50,6 +55,7 @@ class ExactSearch:
         return self.redundancy.bases
 
     def find_all(self) -> None:
+        """Constants and copies, then equations between numbers, then groups with factors."""
         self._find_equations(self.find_copies())
         while len(group := self.redundancy.smallest_group()) > 1:
             self._describe_group(group)

@@ -27,6 +27,7 @@ def level_columns(case: Case, name: str) -> tuple[Array, Array]:
 
 
 def cross_counts(case: Case, first: str, second: str) -> Indices:
+    """The rows used, by level of `first` down and of `second` across."""
     case = case.plain
     (rows, row_counts), (columns, column_counts) = (level_columns(case, n) for n in (first, second))
     expected = np.outer(row_counts, column_counts) / case.columns.samples

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from geometry.columns import TARGET, Bases
 from geometry.redundancy import independent_parts
-from hatspace.diagnosis.absorbed import mostly_swallowed, net_of_effects, whole_inflations
 from hatspace.diagnosis.case import Case
 from hatspace.diagnosis.drops import reconciled
-from hatspace.diagnosis.exact import ExactSearch, wide_finding
 from hatspace.diagnosis.findings import Finding
-from hatspace.diagnosis.leaks import as_leak, find_leak
-from hatspace.diagnosis.near import NearSearch
-from hatspace.diagnosis.rules import BrokenRule, find_broken_rules, rule_finding
+from hatspace.diagnosis.searches.absorbed import mostly_swallowed, net_of_effects, whole_inflations
+from hatspace.diagnosis.searches.exact import ExactSearch, wide_finding
+from hatspace.diagnosis.searches.leaks import as_leak, find_leak
+from hatspace.diagnosis.searches.near import NearSearch
+from hatspace.diagnosis.searches.rules import BrokenRule, find_broken_rules, rule_finding
 
 _FEWEST_TO_COMPARE = 4
 """In fewer distinct rows than this, two columns are in line too easily."""
@@ -32,6 +32,7 @@ class Diagnosis:
 
 
 def diagnose(case: Case) -> Diagnosis:
+    """Exact dependencies first, then leaks and broken rules, then overlap among what is left."""
     if rows := too_few_rows(case):
         return Diagnosis(_in_few_rows(case, rows), rows)
     exact = ExactSearch(case)

@@ -1,0 +1,1 @@
+"""One search for each kind of finding. `search.py` runs them in turn."""
