@@ -7,7 +7,7 @@ import numpy as np
 from hatspace.diagnosis.case import Case
 from hatspace.models.plan import target_note
 from hatspace.models.terms import GAP_LEVEL
-from hatspace.models.variables import weightless_rows
+from hatspace.models.variables import usable_columns, weightless_rows
 from hatspace.tables.options import SKIPPED
 from hatspace.tables.table import HEAD_ROWS
 from hatspace.wording import counted, listed
@@ -20,7 +20,7 @@ _MOST_NAMED = 3
 def left_out_columns(case: Case) -> dict[str, str]:
     """With the reason. A scene leaves some columns behind, and keeps only why."""
     table = case.table
-    used = set(case.plan.columns)
+    used = {*case.plan.columns, *usable_columns(table, case.plan.model.gaps_as_level)}
     reasons = {name: table.why_unusable(name) for name in table.columns} | table.set_aside
     return {name: reason for name, reason in reasons.items() if reason and name not in used}
 

@@ -211,3 +211,11 @@ def test_bad_remedies_are_refused(options):
 def test_an_interaction_is_kept_in_either_order():
     result = hatspace.prune(TABLE, formula="y ~ a * c + b", keep="c:a")
     assert result.kept == ["a", "c", "a:c"]
+
+
+def test_a_pruned_factor_that_is_mostly_gaps_was_checked():
+    pool = np.where(D > 1, np.where(A > 0, "indoor", "outdoor"), None)
+    columns = {"area": 1.0 * (D > 1), "pool": pool, "c": C, "y": NOISE}
+    result = hatspace.prune(columns, "y", keep="area", gaps_as_level=True)
+    assert result.dropped == ["pool"]
+    assert "not checked" not in result.after.verdict.text
