@@ -49,7 +49,7 @@ def test_a_finding_opens_its_region_and_its_test(page, table_file):
     page.open().upload(table_file).press("Diagnose it").press("Why it hurts")
     page.says("#data-title", "The coefficients")
     page.says("#readouts", f"F = {expected:.0f}")
-    page.press("Diagnose").press("Test together").says("#readouts", f"F = {expected:.4g}")
+    page.press("Diagnose").press("Draw the test").says("#readouts", f"F = {expected:.4g}")
     assert page.holds("nested")
     assert page.press("Diagnose").press("See in 3D").scene["view"]["inference"] == "none"
     page.press("Diagnose").press("Ridge").says("#comparison", "λ")

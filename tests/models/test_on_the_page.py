@@ -193,11 +193,9 @@ def test_gaps_as_a_level_bring_in_the_features_that_python_has():
     assert study.report.formula == hatspace.diagnose(frame, "y", gaps_as_level=True).formula
 
 
-@pytest.mark.parametrize(("name", "is_folded"), [("near", False), ("near " * 12 + "a", True)])
-def test_a_long_well_determined_sum_is_folded_away(name, is_folded):
+def test_a_findings_joint_test_is_folded_away():
     frame = survey()[["a", "b", "y"]]
-    frame[name] = frame.a + frame.pop("b") / 50
+    frame["near"] = frame.a + frame.pop("b") / 50
     (finding,) = study_of(frame).report.findings
-    described = document.finding(finding)
-    assert finding.joint.sum.as_equation in "".join(described.itertext())
-    assert (described.find(".//details") is not None) == is_folded
+    folded = document.finding(finding).find(".//details")
+    assert finding.joint.sum.as_equation in "".join(folded.itertext())

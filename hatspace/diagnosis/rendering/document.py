@@ -8,7 +8,6 @@ from hatspace.diagnosis.record import Record
 from hatspace.diagnosis.rendering.listings import Listing, cross_listing
 from hatspace.elements import tag
 
-_LONGEST_SUM = 50
 """In characters."""
 
 
@@ -33,8 +32,8 @@ def finding(found: Finding) -> Element:
         tag("code", found.equation) if found.equation else None,
         tag("p", found.explanation, class_="quiet" if found.equation else None),
         listing(cross_listing(found.cross_table)) if found.cross_table else None,
-        _joint_test(found.joint) if found.joint else None,
         tag("p", found.advice, class_="advice") if found.advice else None,
+        _joint_test(found.joint) if found.joint else None,
     )
     return tag(
         "div", words, class_="finding", data_exact=str(found.exact).lower(), data_kind=found.kind
@@ -42,11 +41,8 @@ def finding(found: Finding) -> Element:
 
 
 def _joint_test(outcome: Outcome) -> Element:
-    """A sum that would run over several lines is folded away."""
-    if outcome.sum is None or len(outcome.sum.text) <= _LONGEST_SUM:
-        return tag("p", outcome.as_joint_test, class_="quiet joint")
-    summary = tag("summary", f"Joint {outcome.statistic}. What is well determined")
-    return tag("details", summary, outcome.sum.as_equation, class_="quiet joint")
+    """Folded away, since it answers the next question and not the first."""
+    return tag("details", tag("summary", "Joint test"), outcome.as_joint_test, class_="quiet joint")
 
 
 def findings(report: Record) -> list[Element]:

@@ -52,7 +52,7 @@ def inference_offers(report: Report, finding: Finding) -> list[Offer]:
     if finding.kind != "near" or not has_errors:
         return []
     test = {"type": "compare_models", "value": [*finding.features]}
-    found = [Offer("Test together", test, "The F test that all of these are zero, as a triangle")]
+    found = [Offer("Draw the test", test, "The F test that all of these are zero, as a triangle")]
     if len(pair) == 2 and problem.span.determined[pair].all():
         region = {"type": "show_region", "terms": [report.plan.names[term] for term in pair]}
         found.insert(0, Offer("Why it hurts", region, "The confidence region of two coefficients"))
