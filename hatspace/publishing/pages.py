@@ -65,7 +65,7 @@ def _with_worker(page: str, folders: Folders, sizes: dict[str, int]) -> str:
     line = tag(
         "label",
         tag("noscript", "This page needs JavaScript."),
-        tag("span", "Loading Python"),
+        tag("span", "Loading the page"),
         tag("progress"),
         id="starting",
     )

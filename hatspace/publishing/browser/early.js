@@ -1,4 +1,4 @@
-// Runs before the rest of the page loads: it sets Python going, and keeps the progress line true.
+// Runs before the rest of the page loads: it makes Python's worker, and keeps the progress line true.
 
 {
   const site = JSON.parse(document.currentScript.dataset.site);
@@ -42,7 +42,15 @@
     stop("A browser runs this only from a web server. To try it: python -m http.server, in its folder.");
   } else {
     const worker = (window.pythonWorker = new Worker(`${site.app}/worker.js`, { type: "module" }));
-    worker.postMessage({ site, address: location.href });
+    let hasBegun = false;
+    window.beginPython = () => {
+      if (hasBegun) return;
+      hasBegun = true;
+      show("Loading Python");
+      worker.postMessage({ site, address: location.href });
+    };
+    // On a first visit its download would hold up the opening scene, so page.js says when to begin.
+    if (navigator.serviceWorker?.controller || document.hidden) window.beginPython();
     worker.addEventListener("error", ({ message }) => fail(message ?? "its script did not load"));
     worker.addEventListener("message", hear);
   }

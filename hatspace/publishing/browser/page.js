@@ -24,6 +24,13 @@ async function callback(body) {
   return known ? { status: 200, body: known.reply } : ask("callback", [body], output);
 }
 
+/** plotly goes on drawing a scene for a while after it has been given it. */
+function beginOnceShown() {
+  if (window.hatspace.isDrawn()) requestAnimationFrame(window.beginPython);
+  else setTimeout(beginOnceShown, 25);
+}
+document.addEventListener("drawn", beginOnceShown, { once: true });
+
 transport.fetch = async (url, options) => {
   const path = new URL(url, location.href).pathname;
   const [, part] = path.match(/\/_dash-(layout|dependencies)$/) ?? [];

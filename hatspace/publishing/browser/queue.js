@@ -13,6 +13,7 @@ let isShown = false;
  * a newer one with the same `purpose`.
  */
 export function ask(method, values, purpose = null) {
+  window.beginPython();
   const stale = waiting.findIndex((each) => purpose && each.purpose === purpose);
   if (stale >= 0) waiting.splice(stale, 1)[0].resolve({ status: 204, body: null });
   return new Promise((resolve) => {
