@@ -84,15 +84,23 @@ def among_many(page, folder):
 def with_many_terms():
     """The server's time for a frame."""
 
-    def dragging(scene, store):
+    def dragging(scene, store, **action):
         study = Study(scene, store)
-        action = {"type": "drag_y", "to": [0.1, 0.2, 0.6]}
         return lambda: answer_drag(study, {"action": action})
 
     store = Store()
     wide = scene_of("wide", read_table(simulated_table(4_000, 299)), Model("y"), store, pinned=True)
-    times = race({"wide": dragging(wide, store), "small": dragging(example_scene(), store)}, 15)
-    report("A frame with 300 terms", times["wide"], times["small"], "on three samples", 0.5)
+    to = [0.1, 0.2, 0.6]
+    runners = {
+        "small": dragging(example_scene(), store, type="drag_y", to=to),
+        "y": dragging(wide, store, type="drag_y", to=to),
+        "a column": dragging(wide, store, type="drag_column", term=1, to=to),
+        "a sample": dragging(wide, store, type="drag_sample", sample=1, to=to),
+    }
+    times = race(runners, 15)
+    small = times.pop("small")
+    for dragged, taken in times.items():
+        report(f"A frame with 300 terms: {dragged}", taken, small, "on three samples", 0.5)
 
 
 def start_up(page, folder):

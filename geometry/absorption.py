@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from geometry.clusters import first_of_group
-from solvers.arrays import Array, FitError, Indices, nonzero
+from solvers.arrays import Array, Indices, nonzero
 
 TOLERANCE = 1e-11
 """The group means that are left, as a share of the column's length."""
@@ -20,6 +20,14 @@ _MOST_PROBES = 1024
 _DENSE_LEVELS = 500
 _DENSE_ENTRIES = 4_000_000
 _BLOCK_LEVELS = 256
+
+
+class UnsettledError(Exception):
+    """The group means were still moving after as many rounds as its argument says."""
+
+
+class TooRedundantError(Exception):
+    """The factors have more redundant levels than its argument, which is all that are counted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,7 +219,7 @@ class Absorption:
             previous = squares
             squares = np.einsum("ij,ij->j", left, means)
             direction = means + moving * squares / nonzero(previous) * direction
-        raise FitError(f"The group means did not settle in {_MOST_STEPS:,} rounds.")
+        raise UnsettledError(_MOST_STEPS)
 
     def _separate_groups(self) -> int:
         """Of the two largest factors: each set of rows that shares no level costs one rank."""
@@ -248,4 +256,4 @@ class Absorption:
             if count < probes - 1:
                 return count
             probes *= 4
-        raise FitError(f"They repeat each other in more than {_MOST_PROBES:,} ways.")
+        raise TooRedundantError(_MOST_PROBES)

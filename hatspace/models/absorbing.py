@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from geometry.absorption import Absorption
+from geometry.absorption import Absorption, TooRedundantError, UnsettledError
 from hatspace.errors import InputError
 from hatspace.models.effects import Effects, Grouping
 from hatspace.models.kept import PerTable
@@ -15,7 +15,7 @@ from hatspace.models.terms import Term, encode
 from hatspace.models.variables import no_complete_row
 from hatspace.tables.batch import Batch, Labels
 from hatspace.tables.table import Table
-from solvers.arrays import Array, FitError, Indices, nonzero
+from solvers.arrays import Array, Indices, nonzero
 
 Groups = tuple[tuple[str, ...], ...]
 """The columns of each absorbed factor."""
@@ -34,8 +34,12 @@ def absorb(table: Table, groups: Groups, terms: tuple[Term, ...], rows: Selectio
             return effects
     try:
         effects = _effects(table, [_grouping(table, group, rows) for group in groups], terms, rows)
-    except FitError as error:
-        raise InputError(f"These factors cannot be absorbed together. {error}") from error
+    except UnsettledError as error:
+        cause = f"The group means did not settle in {error.args[0]:,} rounds."
+        raise InputError(f"These factors cannot be absorbed together. {cause}") from error
+    except TooRedundantError as error:
+        cause = f"They repeat each other in more than {error.args[0]:,} ways."
+        raise InputError(f"These factors cannot be absorbed together. {cause}") from error
     kept[*key, terms] = effects
     for oldest in list(kept)[:-_MOST_KEPT]:
         kept.pop(oldest, None)

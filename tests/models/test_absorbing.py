@@ -198,3 +198,16 @@ def test_scattered_ids_get_their_places_in_order(levels):
     keys = np.append(random.choice(values, 90_000), [np.nan, -0.0])
     codes = Grouping("id", values=values).codes(Batch(np.arange(len(keys)), {"id": keys}))
     assert (codes == np.searchsorted(values, keys)).all()
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("_MOST_STEPS", "did not settle in 1 "), ("_MOST_PROBES", "more than 1 ")]
+)
+def test_a_limit_of_absorbing_is_refused_in_words(monkeypatch, limit, cause):
+    monkeypatch.setattr("geometry.absorption._DENSE_LEVELS", 0)
+    monkeypatch.setattr(f"geometry.absorption.{limit}", 1)
+    random = np.random.default_rng(0)
+    table = {name: random.integers(0, 30, 400) for name in "abc"}
+    table |= {name: random.normal(size=400) for name in "xy"}
+    with pytest.raises(hatspace.InputError, match=f"cannot be absorbed together.*{cause}"):
+        hatspace.diagnose(table, formula="y ~ x | a + b + c")
