@@ -63,7 +63,9 @@ class Study:
         model = self.scene.model
         rows = explicit_rows(data)
         rest = stored_rows(data, self.store)
-        table = _marked(whole_table(data, rows, rest), data)
+        grab = self.at_grab
+        earlier = (grab.scene.data, grab.table) if grab and not grab.sources.combinations else None
+        table = _marked(whole_table(data, rows, rest, earlier), data)
         made = []
         for name, members in model.combined:
             numeric = {name for name, column in table.columns.items() if not column.is_text}

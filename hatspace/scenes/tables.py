@@ -17,7 +17,7 @@ from hatspace.models.summary import JoinedTable
 from hatspace.scenes.scene import Cell, Data, Rest, Scene, scene_json
 from hatspace.scenes.store import Store
 from hatspace.tables.batch import Batch, Column, Labels
-from hatspace.tables.profile import Profile, profile_batch
+from hatspace.tables.profile import Profile, Profiles, profile_batch
 from hatspace.tables.table import Table
 
 DRAWN_ROWS = 200
@@ -132,17 +132,28 @@ def stored_rows(data: Data, store: Store) -> Table | None:
     return reduce(edited, data.rest.edits, table)
 
 
-def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
-    """The scene's own `rows` followed by the stored `rest`, as one table."""
-    profiles = {
-        name: replace(profile, unit=data.units[name]) if name in data.units else profile
-        for name, profile in profile_batch(rows).items()
-    }
+def whole_table(
+    data: Data, rows: Batch, rest: Table | None, earlier: tuple[Data, Table] | None = None
+) -> Table:
+    """The scene's own `rows` followed by the stored `rest`, as one table.
+
+    A drag changes few columns, so the others keep their profiles from an `earlier` result.
+    """
+    known_own, known_whole = _unchanged_profiles(data, *earlier) if earlier else ({}, {})
+
+    def own_profile(name: str) -> Profile:
+        profile = Profile.of(rows.columns[name])
+        return replace(profile, unit=data.units[name]) if name in data.units else profile
+
+    profiles = {name: known_own.get(name) or own_profile(name) for name in rows.columns}
     own = Table(profiles, rows, lambda work: iter([work(rows)]), name=data.name)
     if rest is None:
         return replace(own, notes=data.notes, set_aside=data.set_aside)
     return JoinedTable(
-        {name: _joined(rest.columns[name], profile) for name, profile in own.columns.items()},
+        {
+            name: known_whole.get(name) or _joined(rest.columns[name], profile)
+            for name, profile in profiles.items()
+        },
         rest.head if len(rest.head) > len(rows) else rows,
         lambda work: chain(own.run(work), rest.run(work)),
         data.notes,
@@ -150,6 +161,15 @@ def whole_table(data: Data, rows: Batch, rest: Table | None) -> Table:
         parts=(own, rest),
         name=data.name,
     )
+
+
+def _unchanged_profiles(data: Data, before: Data, table: Table) -> tuple[Profiles, Profiles]:
+    """Of the scene's own rows, and of all rows. Changing a cell makes a new list of its column."""
+    if not table.parts or (data.units, data.levels) != (before.units, before.levels):
+        return {}, {}
+    same = [name for name, cells in data.columns.items() if cells is before.columns.get(name)]
+    own = table.parts[0].columns
+    return {name: own[name] for name in same}, {name: table.columns[name] for name in same}
 
 
 def _is_prose(profile: Profile) -> bool:
