@@ -25,6 +25,7 @@ from tests.browser.test_dragging import (  # noqa: F401
     test_each_handle_follows_the_pointer,
     test_typing_in_the_table,
 )
+from tests.browser.test_other_browsers import screen, test_the_main_gestures  # noqa: F401
 from tests.browser.test_state import test_the_players_follow_their_settings  # noqa: F401
 from tests.browser.test_teaching import (  # noqa: F401
     test_a_lesson_by_clicker_and_its_link_on_another_server,
