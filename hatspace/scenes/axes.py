@@ -24,7 +24,7 @@ def clipped(segments: Array) -> Array:
             continue
         segments = segments[(places.min(axis=1) <= 1) & (places.max(axis=1) >= -1)]
         run = segments[:, 1] - segments[:, 0]
-        excess = segments[:, :, axis] - np.clip(segments[:, :, axis], -1, 1)
+        excess = segments[:, :, axis] - np.minimum(np.maximum(segments[:, :, axis], -1), 1)
         shares = excess / np.where(run[:, [axis]] == 0, 1.0, run[:, [axis]])
         segments = segments - shares[:, :, None] * run[:, None]
     return segments

@@ -3,11 +3,12 @@
 from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
 from hatspace.models.terms import Term, encode
-from hatspace.scenes.axes import clipped, draw_axes
+from hatspace.scenes.axes import clipped, draw_axes, segments_of
 from hatspace.scenes.picture import Picture, listed_points
 from hatspace.scenes.study import Study
 from hatspace.wording import counted, distinct_labels
@@ -73,18 +74,19 @@ class DataView:
     @cached_property
     def ranges(self) -> Array:
         """A row of low and high for each axis."""
-        points = self.points if len(self.points) else np.zeros((1, self.points.shape[1]))
         framing = self.study.scene.view.framing
+        kept = np.array(framing.ranges if framing else ()).reshape(-1, 2)
+        is_kept = len(kept) == self.points.shape[1] and bool((kept[:, 0] < kept[:, 1]).all())
+        if framing and is_kept and framing.dragged == "data":
+            return kept
+        points = self.points if len(self.points) else np.zeros((1, self.points.shape[1]))
         low = points.min(axis=0)
         high = points.max(axis=0)
         width = np.where(high - low > 1e-12 * np.abs(high), high - low, np.maximum(abs(high), 2))
-        if framing is not None and len(framing.ranges) == len(low):
-            kept = np.array(framing.ranges)
-            if (kept[:, 0] < kept[:, 1]).all():
-                if framing.dragged == "space":
-                    kept[:, 0] = np.minimum(kept[:, 0], low - 0.04 * width)
-                    kept[:, 1] = np.maximum(kept[:, 1], high + 0.04 * width)
-                return kept
+        if is_kept:
+            kept[:, 0] = np.minimum(kept[:, 0], low - 0.04 * width)
+            kept[:, 1] = np.maximum(kept[:, 1], high + 0.04 * width)
+            return kept
         # A few samples need room to be dragged into.
         margin = width * (0.1 if len(points) > 8 or len(low) == 3 else 0.3)
         return np.column_stack([low - margin, high + margin])
@@ -116,6 +118,16 @@ class DataView:
 def _axis(term: Term) -> Term:
     """What a term is drawn against: its variable in its own units, without a power."""
     return term.unshifted._replace(power=1)
+
+
+_VIEWS: WeakKeyDictionary[Study, DataView] = WeakKeyDictionary()
+
+
+def kept_view(study: Study) -> DataView:
+    """Every frame of a drag starts from the same study. A proxy lets that study be freed."""
+    if study not in _VIEWS:
+        _VIEWS[study] = DataView(proxy(study))
+    return _VIEWS[study]
 
 
 def draw_data_space(view: DataView, hidden: Set[str]) -> Picture:
@@ -152,13 +164,17 @@ def _surface(view: DataView, working: Array) -> tuple[Array, Array]:
     """Quadrilaterals, of which a curve has none, and lines."""
     terms = view.study.plan.terms
     curved = any(term.power > 1 and not held for term, held in zip(terms, view.held, strict=True))
-    flat = len(view.ranges) == 2
-    count = (80 if curved else 2) if flat else (13 if curved else 7)
+
+    def nodes_over(floor: Array) -> Array:
+        return view.to_picture(np.column_stack([floor, view.heights(floor, working)]))
+
+    if len(view.ranges) == 2:
+        ends = view.ranges[0]
+        places = np.linspace(ends[0], ends[1], 80) if curved else ends
+        return np.zeros((0, 2)), clipped(segments_of(nodes_over(places[:, None])))
+    count = 13 if curved else 7
     steps = [np.linspace(low, high, count) for low, high in view.ranges[:-1]]
-    floor = np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, len(steps))
-    nodes = view.to_picture(np.column_stack([floor, view.heights(floor, working)]))
-    if flat:
-        return np.zeros((0, 2)), clipped(np.stack([nodes[:-1], nodes[1:]], axis=1))
+    nodes = nodes_over(np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 2))
     grid = nodes.reshape(count, count, 3)
     if curved:
         lines = [

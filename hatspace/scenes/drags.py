@@ -10,7 +10,7 @@ from pydantic import Field
 from hatspace.errors import InputError
 from hatspace.models.terms import INTERCEPT
 from hatspace.scenes.columns import add_to_column, rounded, set_to_multiple, with_cells
-from hatspace.scenes.data_space import DataView
+from hatspace.scenes.data_space import DataView, kept_view
 from hatspace.scenes.placement import Placement, place
 from hatspace.scenes.scene import Framing, Scene
 from hatspace.scenes.study import Study
@@ -95,7 +95,7 @@ def with_guess_at(study: Study, placement: Placement, coordinates: Array) -> Sce
 
 def drag_sample(study: Study, sample: int, to: tuple[Coordinate, ...]) -> Scene:
     """Move one sample to a point of data space. Dummies and computed columns stay put."""
-    view = DataView(study)
+    view = kept_view(study)
     placement = place(study)
     if sample not in study.samples or len(to) != len(view.ranges):
         raise InputError("That sample is not in the picture.")
@@ -106,7 +106,7 @@ def drag_sample(study: Study, sample: int, to: tuple[Coordinate, ...]) -> Scene:
     values = view.to_values(np.array(to))
     sizes = np.diff(view.ranges)[:, 0] / 2
     moves = np.abs(values - view.points[at]) > 1e-4 * sizes
-    scene = _framed(study.scene, study, placement, "data", placement.anchors(), view)
+    scene = _framed(study.scene, study, placement, "data", placement.anchors())
     for term, value, size, moved in zip(view.features, values, sizes, moves, strict=False):
         if moved and term.is_column and term.column in scene.data.columns:
             scene = with_cells(scene, term.column, [sample], rounded(value, _FINEST * size))
@@ -170,13 +170,12 @@ def _framed(
     placement: Placement,
     dragged: Literal["space", "data"],
     anchors: Array,
-    view: DataView | None = None,
 ) -> Scene:
     def nested(values: Array) -> Any:
         return tuple(map(tuple, values.tolist()))
 
     centre: Any = tuple(placement.centre.tolist())
     stretch = tuple(placement.stretch.tolist())
-    ranges = nested((view or DataView(study)).ranges)
+    ranges = nested(kept_view(study).ranges)
     framing = Framing(dragged, nested(anchors), placement.unit, centre, stretch, ranges)
     return scene.with_view(framing=framing)

@@ -26,7 +26,8 @@ def ruled_sheet(plane: Array, origin: Array, columns: Array, covered: Array) -> 
     corners = np.array([low, [high[0], low[1]], high, [low[0], high[1]]])
     a, b = ((columns - origin) @ sides.T).tolist()
     box = low.tolist(), high.tolist()
-    lines = [*_rulings(a, b, *box), *_rulings(b, a, *box), *corners[[0, 1, 1, 2, 2, 3, 3, 0]]]
+    outline = corners[[0, 1, 1, 2, 2, 3, 3, 0]].tolist()
+    lines = [*_rulings(a, b, *box), *_rulings(b, a, *box), *outline]
     return origin + corners @ sides, origin + np.array(lines) @ sides
 
 

@@ -267,7 +267,7 @@ class Study:
         weights = np.linalg.lstsq(columns[stored] / lengths, self.frame.axes[stored], 1e-14)[0]
         return weights / lengths[:, None]
 
-    @property
+    @cached_property
     def column_angle(self) -> float | None:
         """In degrees, between the first two arrows as drawn, with the held terms projected out."""
         arrows = self.frame.arrows
