@@ -236,7 +236,7 @@ class Absorption:
             return len(np.unique(firsts)) - empty_levels
 
         # If a share of the rows joins every level, the rest cannot part them.
-        stride = len(self.weights) // (20 * size)
+        stride = len(self.weights) // (8 * size)
         return 1 if stride > 1 and groups(slice(None, None, stride)) == 1 else groups(slice(None))
 
     def _further_redundancies(self) -> int:

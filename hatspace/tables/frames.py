@@ -97,6 +97,9 @@ def _series(series: nw.Series[Any]) -> Raw:
         return pl.Series(ticks, nan_to_null=True).cast(pl.Int64).cast(pl.Datetime("us"))
     if dtype == nw.Duration:
         return _array(series.to_numpy())
+    # narwhals also calls a column of objects String if its first cells are text.
+    if dtype == nw.String and str(getattr(series.to_native(), "dtype", "")) != "object":
+        return series.to_polars()
     missing = series.is_null().to_list()
     cells = [None if gap else cell for cell, gap in zip(series.to_list(), missing, strict=True)]
     if dtype in (nw.Categorical, nw.Enum):
